@@ -1,0 +1,140 @@
+// The native back end: every call goes to DPC++'s joint_matrix, and so to XMX or AMX.
+#pragma once
+
+#include <pyjm/backend/dpcpp.hpp>
+
+#include <sycl/ext/oneapi/experimental/prefetch.hpp>
+
+namespace pyjm::detail {
+namespace native {
+
+using namespace dpcpp;
+
+inline constexpr bool uses_compiler_offset_overloads = has_offset_overloads;
+
+template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Cols, layout Layout>
+using tile = oneapi::joint_matrix<Group, T, Use, Rows, Cols, Layout>;
+
+// Only accumulators, whose layout is dynamic, take it as an argument. `where` is the stride, after
+// the indices in the offset form.
+template <layout Layout, typename Group, typename Tile, typename Pointer, typename... Where>
+PYJM_INLINE void forward_load(Group group, Tile &tile, Pointer source, layout given,
+                              Where... where) {
+  if constexpr (Layout == layout::dynamic)
+    oneapi::joint_matrix_load(group, tile, source, where..., given);
+  else oneapi::joint_matrix_load(group, tile, source, where...);
+}
+
+template <layout Layout, typename Group, typename Tile, typename Pointer, typename... Where>
+PYJM_INLINE void forward_store(Group group, const Tile &tile, Pointer dest, layout given,
+                               Where... where) {
+  if constexpr (Layout == layout::dynamic)
+    oneapi::joint_matrix_store(group, tile, dest, where..., given);
+  else intel::joint_matrix_store(group, tile, dest, where...);
+}
+
+template <layout Layout, typename Group, typename Tile, typename Pointer>
+PYJM_INLINE void load(Group group, Tile &tile, Pointer source, std::size_t stride, layout given) {
+  forward_load<Layout>(group, tile, source, given, stride);
+}
+
+template <layout Layout, typename Group, typename Tile, typename Pointer>
+PYJM_INLINE void store(Group group, const Tile &tile, Pointer dest, std::size_t stride,
+                       layout given) {
+  forward_store<Layout>(group, tile, dest, given, stride);
+}
+
+template <layout Layout, typename Group, typename Tile, typename Pointer>
+PYJM_INLINE void load_at(Group group, Tile &tile, Pointer base, std::size_t row_index,
+                         std::size_t col_index, std::size_t stride, layout given) {
+  if constexpr (has_offset_overloads)
+    forward_load<Layout>(group, tile, base, given, row_index, col_index, stride);
+  else
+    forward_load<Layout>(group, tile,
+                         detail::advance(base, tile_offset(row_index, col_index, stride)), given,
+                         stride);
+}
+
+template <layout Layout, typename Group, typename Tile, typename Pointer>
+PYJM_INLINE void store_at(Group group, const Tile &tile, Pointer base, std::size_t row_index,
+                          std::size_t col_index, std::size_t stride, layout given) {
+  if constexpr (has_offset_overloads)
+    forward_store<Layout>(group, tile, base, given, row_index, col_index, stride);
+  else
+    forward_store<Layout>(group, tile,
+                          detail::advance(base, tile_offset(row_index, col_index, stride)), given,
+                          stride);
+}
+
+template <layout Layout, typename Group, typename Tile, typename Pointer>
+PYJM_INLINE void load(Group group, Tile &tile, Pointer base, std::size_t stride, layout given,
+                      window limits) {
+  const auto [height, width, row, col] = limits;
+  if constexpr (Layout == layout::dynamic)
+    intel::joint_matrix_load_checked(group, tile, base, stride, given, height, width, row, col);
+  else intel::joint_matrix_load_checked(group, tile, base, stride, height, width, row, col);
+}
+
+template <layout Layout, typename Group, typename Tile, typename Pointer>
+PYJM_INLINE void store(Group group, const Tile &tile, Pointer base, std::size_t stride,
+                       layout given, window limits) {
+  const auto [height, width, row, col] = limits;
+  // DPC++ asks for a non-const accumulator, which it only reads; the specification does not.
+  if constexpr (Layout == layout::dynamic)
+    intel::joint_matrix_store_checked(group, const_cast<Tile &>(tile), base, stride, given, height,
+                                      width, row, col);
+  else intel::joint_matrix_store_checked(group, tile, base, stride, height, width, row, col);
+}
+
+// The specification makes the cache level optional, but DPC++ does not compile without one.
+using default_prefetch_level = decltype(sycl::ext::oneapi::experimental::properties{
+    sycl::ext::oneapi::experimental::prefetch_hint_L1});
+
+template <std::size_t Rows, std::size_t Cols, typename Group, typename T,
+          typename Properties = default_prefetch_level>
+PYJM_INLINE void prefetch(Group group, T *pointer, std::size_t stride, layout given,
+                          Properties level = {}) {
+  oneapi::joint_matrix_prefetch<Rows, Cols>(group, pointer, stride, given, level);
+}
+
+template <typename Group, typename Tile, typename Value>
+PYJM_INLINE void fill(Group group, Tile &tile, Value value) {
+  oneapi::joint_matrix_fill(group, tile, value);
+}
+
+template <typename Group, typename Tile, typename Value>
+PYJM_INLINE void fill(Group group, Tile &tile, Value value, window limits) {
+  intel::joint_matrix_fill_checked(group, tile, value, limits.height, limits.width,
+                                   limits.row_index, limits.col_index);
+}
+
+template <typename Group, typename Tile, typename F>
+PYJM_INLINE void apply_with_coordinates(Group group, Tile &tile, F &&function) {
+  intel::joint_matrix_apply(group, tile, function);
+}
+
+template <typename Group, typename... TilesAndFunction>
+PYJM_INLINE void apply(Group group, TilesAndFunction &&...arguments) {
+  oneapi::joint_matrix_apply(group, arguments...);
+}
+
+template <typename Group, typename Source, typename Dest>
+PYJM_INLINE void copy(Group group, const Source &source, Dest &dest) {
+  oneapi::joint_matrix_copy(group, const_cast<Source &>(source), dest); // only read
+}
+
+template <std::size_t M, std::size_t N, std::size_t K, typename Group, typename D, typename A,
+          typename B, typename C>
+PYJM_INLINE void mad(Group group, D &d, const A &a, const B &b, const C &c) {
+  oneapi::joint_matrix_mad(group, d, a, b, c);
+}
+
+PYJM_INLINE float round_to_tf32(float value) {
+  return oneapi::round_to_tf32(value);
+}
+
+} // namespace native
+
+namespace backend = native;
+
+} // namespace pyjm::detail

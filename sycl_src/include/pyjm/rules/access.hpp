@@ -1,0 +1,208 @@
+// The stride, alignment, index and bounds rules of one load or store.
+//
+// No rule multiplies its inputs and then compares: limits are divided instead, and residues are
+// taken first. So no product can overflow into a legal value.
+#pragma once
+
+#include <pyjm/rules/combinations.hpp>
+#include <pyjm/rules/rule.hpp>
+
+#include <optional>
+
+namespace pyjm::rules {
+
+// The specification's limits, in bytes.
+inline constexpr std::int64_t stride_multiple_bytes = 8;
+inline constexpr std::int64_t max_stride_bytes = std::int64_t{1} << 24;
+inline constexpr std::int64_t base_alignment_bytes = 4;
+inline constexpr std::int64_t nvidia_stride_multiple_bytes = 16;
+
+// Indices reach SPIR-V as int32, and height and width as uint32.
+inline constexpr std::int64_t max_index = (std::int64_t{1} << 31) - 1;
+inline constexpr std::int64_t max_extent = (std::int64_t{1} << 32) - 1;
+
+// The limits of 2D block IO, which are stricter than the specification.
+inline constexpr std::int64_t pitch_multiple_bytes = 16;
+inline constexpr std::int64_t surface_alignment_bytes = 64;
+inline constexpr std::int64_t min_surface_width_bytes = 64;
+inline constexpr std::int64_t max_surface_height = std::int64_t{1} << 24;
+
+// A call's arguments as C++ passes them: in elements and storage coordinates. An access without
+// indices is the regular form.
+struct access {
+  element type{};
+  std::int64_t stride = 0;
+  std::uint64_t address = 0; // of the pointer argument, in bytes
+  tile_layout layout = tile_layout::row_major;
+  bool checked = false;
+  std::optional<tile_use> use{};
+  std::optional<extent> shape{}; // the tile's logical rows and columns
+  std::optional<std::int64_t> row_index{}, col_index{};
+  std::optional<std::int64_t> height{}, width{};
+  std::optional<std::int64_t> capacity{}; // elements from the pointer to its allocation's end
+};
+
+// What `stride * sizeof(T)` must be a multiple of.
+constexpr std::int64_t required_stride_multiple(engine unit, element type) {
+  if (has_block_io(unit)) return stride_multiple_bytes;
+  const bool half_or_float =
+      type == element::fp16 || type == element::fp32 || type == element::tf32;
+  return is_nvidia(unit) && half_or_float ? nvidia_stride_multiple_bytes : size_of(type);
+}
+
+// A stride of this many bytes' multiple breaks no rule and draws no warning.
+constexpr std::int64_t preferred_stride_multiple(engine unit) {
+  return is_nvidia(unit) ? nvidia_stride_multiple_bytes : surface_alignment_bytes;
+}
+
+namespace detail {
+
+// `modulus` is a power of two, so wrapping modulo 2^64 keeps the residue.
+constexpr std::int64_t byte_residue(std::int64_t count, element type, std::int64_t modulus) {
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(count) * size_of(type) % modulus);
+}
+
+constexpr bool is_within(std::optional<std::int64_t> value, std::int64_t low, std::int64_t high) {
+  return !value.has_value() || (*value >= low && *value <= high);
+}
+
+// Whether storage rows [0, end.rows) x columns [0, end.cols) fit in `capacity` elements.
+constexpr bool fits(extent end, std::int64_t stride, std::int64_t capacity) {
+  if (end.cols > capacity) return false;
+  if (end.rows <= 1 || stride <= 0) return true;
+  // Rows are below 2^32, so the product is safe, and far cheaper on a device than a division.
+  if (stride <= max_index) return (end.rows - 1) * stride <= capacity - end.cols;
+  return stride <= (capacity - end.cols) / (end.rows - 1);
+}
+
+constexpr bool is_in_bounds(const access &call, extent tile) {
+  if (!is_within(call.row_index, 0, max_index) || !is_within(call.col_index, 0, max_index) ||
+      !is_within(call.height, 1, max_extent) || !is_within(call.width, 1, max_extent))
+    return false;
+  const extent start{call.row_index.value_or(0), call.col_index.value_or(0)};
+  extent end{start.rows + tile.rows, start.cols + tile.cols};
+  const extent limit{call.height.value_or(end.rows), call.width.value_or(end.cols)};
+  if (call.checked) {
+    if (start.rows >= limit.rows || start.cols >= limit.cols) return true; // touches nothing
+    end = {end.rows < limit.rows ? end.rows : limit.rows,
+           end.cols < limit.cols ? end.cols : limit.cols};
+  }
+  return end.rows <= limit.rows && end.cols <= limit.cols &&
+         (!call.capacity.has_value() || fits(end, call.stride, *call.capacity));
+}
+
+constexpr void judge_specified(verdict &result, const access &call) {
+  const int step = elements_per_word(call.type);
+  result.judge(rule::stride_max, true, call.stride <= max_stride_bytes / size_of(call.type));
+  if (step == 1) return;
+  result.judge(rule::row_alignment, call.row_index.has_value(),
+               call.row_index.value_or(0) % step == 0);
+  if (call.checked)
+    result.judge(rule::width_multiple, call.width.has_value(), call.width.value_or(0) % step == 0);
+}
+
+} // namespace detail
+
+// Where the tile's first element lies within its 64-byte line.
+constexpr std::int64_t line_offset(const access &call) {
+  const std::uint64_t elements =
+      static_cast<std::uint64_t>(call.row_index.value_or(0)) * call.stride +
+      call.col_index.value_or(0);
+  return static_cast<std::int64_t>((call.address + elements * size_of(call.type)) %
+                                   surface_alignment_bytes);
+}
+
+namespace detail {
+
+constexpr void judge_hardware(verdict &result, const access &call, extent tile) {
+  const int size = size_of(call.type);
+  // A stride that is already an error would only draw the same advice again.
+  const bool legal_stride = !result.broken.has(rule::stride_multiple) &&
+                            !result.broken.has(rule::stride_min) &&
+                            !result.broken.has(rule::stride_max);
+  if (!legal_stride) return;
+  result.judge(rule::pitch_multiple, true,
+               byte_residue(call.stride, call.type, pitch_multiple_bytes) == 0);
+  const std::int64_t surface_width = call.checked ? call.width.value_or(call.stride) : call.stride;
+  result.judge(rule::narrow_surface, true, surface_width >= min_surface_width_bytes / size);
+  if (call.checked) {
+    result.judge(rule::checked_base_alignment, true, call.address % surface_alignment_bytes == 0);
+    result.judge(rule::tall_surface, call.height.has_value(),
+                 call.height.value_or(0) <= max_surface_height);
+  } else if (call.use == tile_use::accumulator && tile.rows == 1 && tile.cols == 64) {
+    result.judge(rule::single_row_alignment, true, line_offset(call) == 0);
+  } else {
+    result.judge(rule::clipping, call.shape.has_value(),
+                 line_offset(call) <= (call.stride - tile.cols) * size);
+  }
+}
+
+} // namespace detail
+
+// Every rule but `combination`, which a kernel knows at compile time.
+constexpr verdict evaluate_memory(engine unit, const access &call) {
+  verdict result;
+  const bool has_shape = call.shape.has_value();
+  const extent tile = has_shape ? to_storage(*call.shape, call.layout, call.type) : extent{1, 1};
+
+  // A checked tile may be wider than its matrix: only the matrix's rows must not overlap.
+  const std::int64_t width = call.width.value_or(1);
+  const std::int64_t row_length = call.checked || width > tile.cols ? width : tile.cols;
+  const bool rows_apart = call.stride >= 1 && call.stride >= row_length;
+  const bool knows_row_length = call.checked ? call.width.has_value() : has_shape;
+  result.judge(rule::stride_min, knows_row_length || !rows_apart, rows_apart);
+
+  result.judge(
+      rule::stride_multiple, true,
+      detail::byte_residue(call.stride, call.type, required_stride_multiple(unit, call.type)) == 0);
+  result.judge(rule::base_alignment, true,
+               call.address % size_of(call.type) == 0 &&
+                   (!has_block_io(unit) || call.address % base_alignment_bytes == 0));
+
+  // No engine can start a packed tile in the middle of a word.
+  const int step = elements_per_word(call.type);
+  if (step > 1 && (has_block_io(unit) || call.layout == tile_layout::packed))
+    result.judge(rule::column_alignment, call.col_index.has_value(),
+                 call.col_index.value_or(0) % step == 0);
+
+  const bool in_bounds = detail::is_in_bounds(call, tile);
+  const bool knows_limits =
+      call.capacity.has_value() || (call.height.has_value() && call.width.has_value());
+  result.judge(rule::bounds, (knows_limits && (has_shape || call.checked)) || !in_bounds,
+               in_bounds);
+
+  if (has_block_io(unit)) {
+    detail::judge_specified(result, call);
+    detail::judge_hardware(result, call, tile);
+  }
+  return result;
+}
+
+// Whether the engine has this tile, layout and form, in any use that `call` leaves open.
+constexpr bool is_available(engine unit, const access &call) {
+  if (call.checked && !has_block_io(unit)) return false;
+  const bool whole_words = call.layout != tile_layout::packed || !call.shape.has_value() ||
+                           call.shape->rows % elements_per_word(call.type) == 0;
+  for (const tile_use use : {tile_use::a, tile_use::b, tile_use::accumulator}) {
+    if (use != call.use.value_or(use) || !has_layout(unit, use, call.type, call.layout)) continue;
+    if (call.shape.has_value() ? has_tile(unit, use, call.type, *call.shape)
+                               : has_type(unit, use, call.type))
+      return whole_words;
+  }
+  return false;
+}
+
+constexpr verdict evaluate(engine unit, access call) {
+  const bool available = is_available(unit, call);
+  const bool described = call.use.has_value() && call.shape.has_value();
+  // A shape that no engine has can be anything, and the other rules would overflow on it.
+  constexpr std::int64_t largest_side = 1 << 16;
+  if (call.shape.has_value() && !(detail::is_within(call.shape->rows, 1, largest_side) &&
+                                  detail::is_within(call.shape->cols, 1, largest_side)))
+    call.shape = std::optional<extent>{};
+  verdict result = evaluate_memory(unit, call);
+  result.judge(rule::combination, described || !available, available);
+  return result;
+}
+
+} // namespace pyjm::rules

@@ -1,0 +1,40 @@
+// The tile type, over the back end that the build selects.
+#pragma once
+
+#include <pyjm/config.hpp>
+
+#if PYJM_PORTABLE
+#include <pyjm/backend/portable.hpp>
+#else
+#include <pyjm/backend/native.hpp>
+#endif
+
+namespace pyjm {
+
+// Whether the offset overloads are the compiler's own, rather than pyjm's address arithmetic.
+inline constexpr bool has_native_offset_overloads = detail::backend::uses_compiler_offset_overloads;
+
+template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Cols,
+          layout Layout = layout::dynamic>
+struct joint_matrix {
+  static_assert((Use == use::accumulator) == (Layout == layout::dynamic),
+                "A and B need a layout in their type, and an accumulator must have none");
+
+  joint_matrix() = default;
+  ~joint_matrix() = default;
+  // Native tiles cannot be copied, and what builds on one back end must build on the other.
+  joint_matrix(const joint_matrix &) = delete;
+  joint_matrix &operator=(const joint_matrix &) = delete;
+
+  detail::backend::tile<Group, T, Use, Rows, Cols, Layout> backend_tile;
+};
+
+namespace detail {
+
+template <typename Group, typename T, std::size_t Rows, std::size_t Cols>
+using accumulator = joint_matrix<Group, T, use::accumulator, Rows, Cols>;
+
+template <use Use> using if_operand = std::enable_if_t<Use != use::accumulator, int>;
+
+} // namespace detail
+} // namespace pyjm

@@ -1,0 +1,50 @@
+// The specification's vocabulary, and how its element types map to storage and to the rules.
+#pragma once
+
+#include <pyjm/config.hpp>
+#include <pyjm/rules/elements.hpp>
+
+#include <sycl/ext/oneapi/bfloat16.hpp>
+#include <sycl/ext/oneapi/matrix/matrix-unified-utils.hpp>
+#include <sycl/half_type.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace pyjm {
+
+// DPC++'s own types, so that code may mix the two namespaces.
+using sycl::half;
+using sycl::ext::oneapi::bfloat16;
+using sycl::ext::oneapi::experimental::matrix::layout;
+using sycl::ext::oneapi::experimental::matrix::use;
+namespace precision = sycl::ext::oneapi::experimental::matrix::precision;
+
+// The type in memory of a tile's elements.
+template <typename T>
+using storage_t = std::conditional_t<std::is_same_v<T, precision::tf32>, float, T>;
+
+namespace detail {
+
+template <typename T> constexpr rules::element element_of() {
+  using rules::element;
+  if constexpr (std::is_same_v<T, precision::tf32>) return element::tf32;
+  else if constexpr (std::is_same_v<T, bfloat16>) return element::bf16;
+  else if constexpr (std::is_same_v<T, half>) return element::fp16;
+  else if constexpr (std::is_same_v<T, float>) return element::fp32;
+  else if constexpr (std::is_same_v<T, double>) return element::fp64;
+  else if constexpr (std::is_integral_v<T> && sizeof(T) == 1)
+    return std::is_signed_v<T> ? element::int8 : element::uint8;
+  else {
+    static_assert(std::is_same_v<T, std::int32_t>,
+                  "a tile holds bfloat16, half, precision::tf32, float, double, int8_t, uint8_t "
+                  "or int32_t");
+    return element::int32;
+  }
+}
+
+template <typename T> inline constexpr int per_word = rules::elements_per_word(element_of<T>());
+
+} // namespace detail
+} // namespace pyjm
