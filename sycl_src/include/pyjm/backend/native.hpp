@@ -108,19 +108,51 @@ PYJM_INLINE void fill(Group group, Tile &tile, Value value, window limits) {
                                    limits.row_index, limits.col_index);
 }
 
-template <typename Group, typename Tile, typename F>
-PYJM_INLINE void apply_with_coordinates(Group group, Tile &tile, F &&function) {
-  intel::joint_matrix_apply(group, tile, function);
+// DPC++ reaches an element through a pointer to its tile, and can only follow that pointer into a
+// tile that is a variable by itself. For a member of a struct, as ours are, it emits SPIR-V that
+// crashes the driver. So the element-wise calls work on such variables, which cost no instruction.
+template <typename Tile> PYJM_INLINE void assign(Tile &dest, const Tile &source) {
+#if defined(__SYCL_DEVICE_ONLY__) && (defined(__SPIR__) || defined(__SPIRV__))
+  dest.spvm = source.spvm;
+#else
+  dest = source;
+#endif
 }
 
-template <typename Group, typename... TilesAndFunction>
-PYJM_INLINE void apply(Group group, TilesAndFunction &&...arguments) {
-  oneapi::joint_matrix_apply(group, arguments...);
+template <typename Group, typename Tile, typename F>
+PYJM_INLINE void apply_with_coordinates(Group group, Tile &tile, F &&function) {
+  Tile alone;
+  assign(alone, tile);
+  intel::joint_matrix_apply(group, alone, function);
+  assign(tile, alone);
+}
+
+template <typename Group, typename Tile, typename F>
+PYJM_INLINE void apply(Group group, Tile &tile, F &&function) {
+  Tile alone;
+  assign(alone, tile);
+  oneapi::joint_matrix_apply(group, alone, function);
+  assign(tile, alone);
+}
+
+template <typename Group, typename First, typename Second, typename F>
+PYJM_INLINE void apply(Group group, First &first, Second &second, F &&function) {
+  First first_alone;
+  Second second_alone;
+  assign(first_alone, first);
+  assign(second_alone, second);
+  oneapi::joint_matrix_apply(group, first_alone, second_alone, function);
+  assign(first, first_alone);
+  assign(second, second_alone);
 }
 
 template <typename Group, typename Source, typename Dest>
 PYJM_INLINE void copy(Group group, const Source &source, Dest &dest) {
-  oneapi::joint_matrix_copy(group, const_cast<Source &>(source), dest); // only read
+  Source source_alone;
+  Dest dest_alone;
+  assign(source_alone, source);
+  oneapi::joint_matrix_copy(group, source_alone, dest_alone);
+  assign(dest, dest_alone);
 }
 
 template <std::size_t M, std::size_t N, std::size_t K, typename Group, typename D, typename A,
