@@ -1,0 +1,142 @@
+"""pyjm isa: exits 0 if every kernel of the file became machine code, and 1 if not."""
+
+import argparse
+import json
+import re
+import sys
+import uuid
+from dataclasses import asdict, replace
+from functools import cache
+from pathlib import Path
+
+from pyjm._errors import CompileError
+from pyjm._isa.build import compiler_version, machine_code
+from pyjm._isa.code import Counts, KernelCode
+from pyjm._isa.imports import unresolved_imports
+from pyjm._restrictions.profiles import Profile, profile_named
+from pyjm._runtime.source import kernel_source
+from pyjm._runtime.spirv import entry_points
+
+_FORMAT = 1
+_GPU_LABELS = {
+    "mads": "dpas",
+    "block_loads": "2D block loads",
+    "block_stores": "2D block stores",
+    "block_prefetches": "2D block prefetches",
+    "other_loads": "slower global loads",
+    "other_stores": "slower global stores",
+    "local_loads": "local loads",
+    "local_stores": "local stores",
+}
+_AMX_LABELS = {"mads": "tile products", "block_loads": "tile loads", "block_stores": "tile stores"}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", type=Path, metavar="FILE", help="free-function kernels in C++, or a .spv module")
+    add("--arch", default="pvc", help="architecture profile (default: pvc)")
+    add("--kernel", action="append", metavar="NAME", help="only this kernel; may be repeated")
+    add("--instantiate", action="append", default=[], metavar="EXPR", help="as in 'gemm<8, 16>'")
+    add("--sub-group-size", type=int, help="of kernels that name none (default: the profile's)")
+    add("--large-registers", action="store_true", help="256 registers a thread, not 128")
+    add("-D", dest="macros", action="append", default=[], metavar="NAME[=VALUE]")
+    add("-I", dest="folders", action="append", default=[], type=Path, metavar="FOLDER")
+    add("--asm", action="store_true", help="add each kernel's listing")
+    add("--json", action="store_true", help="print the result as JSON")
+
+
+def _translate(args: argparse.Namespace, profile: Profile) -> dict[str, bytes]:
+    content = args.file.read_bytes()
+    if args.file.suffix == ".spv":
+        unresolved_imports(content)  # refuses a damaged module
+        return dict.fromkeys(entry_points(content), content)
+    from pyjm._runtime.program import translate  # loads the SYCL runtime
+
+    lanes = profile.sub_group_size if args.sub_group_size is None else args.sub_group_size
+    if lanes not in profile.sub_group_sizes:
+        sizes = " or ".join(map(str, profile.sub_group_sizes))
+        raise ValueError(f"{profile.name} has no tiles at sub-group size {lanes}. Use {sizes}.")
+    text = content.decode("utf-8-sig", errors="replace")
+    # The cache cannot see an edit to a header of the user's own.
+    stamp = f"// {uuid.uuid4()}" if args.folders or re.search(r'#\s*include\s*"', text) else ""
+    source = kernel_source(
+        f"#line 1 {json.dumps(args.file.name)}\n{text}\n{stamp}",
+        arch=profile.name,
+        backend="native",
+        sub_group_size=lanes,
+        options=[
+            f"-fsycl-default-sub-group-size={lanes}",
+            *(f"-D{macro}" for macro in args.macros),
+            *(f"-I{folder.absolute()}" for folder in (args.file.parent, *args.folders)),
+        ],
+    )
+    return translate(replace(source, instantiations=tuple(args.instantiate)))
+
+
+def _select(modules: dict[str, bytes], args: argparse.Namespace) -> list[str]:
+    if not modules:
+        raise ValueError(
+            f"{args.file} has no kernel. Declare one as PYJM_KERNEL(1) name(...) or with the "
+            "nd_range_kernel property, and name a template's with --instantiate."
+        )
+    if unknown := [name for name in args.kernel or () if name not in modules]:
+        raise ValueError(f"{args.file} has no kernel {unknown[0]!r}. It has: {', '.join(modules)}.")
+    return sorted(set(args.kernel or modules))
+
+
+def _record(code: KernelCode, labels: dict[str, str], with_listing: bool) -> dict[str, object]:
+    def counted(counts: Counts | None) -> dict[str, int] | None:
+        return counts and {field: getattr(counts, field) for field in labels}
+
+    record = asdict(code) | {"total": counted(code.total), "main_loop": counted(code.main_loop)}
+    if not with_listing:
+        del record["listing"]
+    return {"name": code.name, "built": True, **record}
+
+
+def _print(code: KernelCode, labels: dict[str, str], with_listing: bool) -> None:
+    print(f"\n{code.name}")
+    print(f"  {'':22}{'kernel':>7}{'main loop' if code.main_loop else '':>11}".rstrip())
+    for field, label in labels.items():
+        in_loop = getattr(code.main_loop, field) if code.main_loop else ""
+        note = f"  ({', '.join(code.mad_instructions)})" * (field == "mads" and code.total.mads > 0)
+        print(f"  {label:22}{getattr(code.total, field):7}{in_loop:11}".rstrip() + note)
+    if code.registers is not None:
+        print(
+            f"  sub-group {code.sub_group_size}, {code.registers} registers, "
+            f"{code.spill_bytes} bytes spilled, {code.private_bytes} bytes of private memory"
+        )
+    if with_listing:
+        print(f"\n{code.listing}")
+
+
+def run(args: argparse.Namespace) -> int:
+    profile = profile_named(args.arch)
+    is_amx = profile.family == "amx"
+    if args.large_registers and is_amx:
+        raise ValueError(f"--large-registers is for GPUs, and {profile.name} is a CPU. Drop it.")
+    args.file.stat()  # a wrong name is the likelier fault, so it is reported first
+    compiler = compiler_version(profile.name)
+    modules = _translate(args, profile)
+    names = _select(modules, args)
+    options = ["-ze-opt-large-register-file"] if args.large_registers else []
+    labels = _AMX_LABELS if is_amx else _GPU_LABELS
+    build = cache(lambda module: machine_code(module, profile.name, options))
+
+    if not args.json:
+        print(f"{args.file} for {profile.name}, by {compiler}")
+    records: list[dict[str, object]] = []
+    for name in names:
+        try:
+            code = build(modules[name])[name]
+        except CompileError as error:
+            records.append({"name": name, "built": False, "error": str(error)})
+            print(f"\npyjm: {name} did not build: {error}", file=sys.stderr)
+            continue
+        records.append(_record(code, labels, args.asm))
+        if not args.json:
+            _print(code, labels, args.asm)
+    if args.json:
+        report = {"format": _FORMAT, "arch": profile.name, "compiler": compiler, "kernels": records}
+        print(json.dumps(report, indent=2))
+    return int(not all(record["built"] for record in records))

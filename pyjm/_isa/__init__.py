@@ -1,0 +1,1 @@
+"""What Intel's compilers make of a native kernel. They run without the hardware."""

@@ -1,0 +1,59 @@
+"""From SPIR-V to machine code, by the compiler that a profile needs."""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from pyjm._errors import CompileError
+from pyjm._isa import amx, ocloc
+from pyjm._isa.code import KernelCode
+from pyjm._isa.imports import unresolved_imports
+from pyjm._restrictions.profiles import Profile, profile_named
+from pyjm._runtime.source import Source
+from pyjm._runtime.spirv import KERNEL_PREFIX, entry_points
+
+
+def _intel_profile(arch: str) -> Profile:
+    profile = profile_named(arch)
+    if profile.family == "nvidia":
+        raise ValueError(
+            f"pyjm makes no machine code for {profile.name}. Name an Intel architecture, such as "
+            "pvc, bmg, dg2 or spr."
+        )
+    return profile
+
+
+def compiler_version(arch: str) -> str:
+    """Raises DeviceError, saying what to install, if the compiler is missing or too old."""
+    profile = _intel_profile(arch)
+    return (amx.version if profile.family == "amx" else ocloc.version)(profile)
+
+
+def machine_code(spirv: bytes, arch: str, options: Sequence[str] = ()) -> dict[str, KernelCode]:
+    """Each kernel of the module, by name. `options` are for the driver's compiler."""
+    profile = _intel_profile(arch)
+    compiler_version(arch)
+    if missing := unresolved_imports(spirv):
+        raise CompileError(f"the module calls {', '.join(missing)}, which it does not define.")
+    with tempfile.TemporaryDirectory(prefix="pyjm-") as folder:
+        module = Path(folder, "kernel.spv")
+        module.write_bytes(spirv)
+        functions = (amx.build if profile.family == "amx" else ocloc.build)(
+            module, profile, options
+        )
+    by_name = {code.name.removeprefix(KERNEL_PREFIX): code for code in functions}
+    kernels = list(entry_points(spirv))
+    if lost := [name for name in kernels if name not in by_name]:
+        raise CompileError(f"the compiler reported success, but left no code for {lost[0]}.")
+    return {name: replace(by_name[name], name=name) for name in kernels}
+
+
+def compile_source(source: Source, arch: str) -> dict[str, KernelCode]:
+    """Every kernel of a native source. Raises CompileError at the first that does not build."""
+    from pyjm._runtime.program import translate  # loads the SYCL runtime
+
+    return {
+        name: machine_code(module, arch, source.device_options)[name]
+        for name, module in translate(source).items()
+    }

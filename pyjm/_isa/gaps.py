@@ -1,0 +1,83 @@
+"""Operations that the specifications promise and a compiler does not build.
+
+The data is in gaps.toml. This module needs no compiler, so that a call can be refused before its
+kernel reaches one.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from pyjm._restrictions.operation import MadOperation, Operation
+from pyjm._restrictions.profiles import profile_named
+
+Pattern = Mapping[str, list[str | int]]
+
+
+@dataclass(frozen=True)
+class Gap:
+    what: str  # the operations, in words
+    message: str  # the compiler's, for the first of them
+    compiler: str
+    archs: tuple[str, ...]  # profiles and families
+    patterns: tuple[Pattern, ...]
+
+    def covers(self, operation: Operation) -> bool:
+        traits = _traits(basic(operation))
+        return any(_matches(pattern, traits) for pattern in self.patterns)
+
+
+def basic(operation: Operation) -> Operation:
+    """What the compiler sees. Operations that reach it as the same instructions become equal."""
+    if isinstance(operation, MadOperation):
+        return operation
+    if operation.form == "fallback":
+        operation = replace(operation, form="regular", memory="local")
+    elif operation.form == "offset":
+        operation = replace(operation, form="regular")
+    if operation.kind in ("copy", "apply_two"):
+        operation = replace(operation, kind="apply")
+    if operation.kind not in ("load", "store", "prefetch"):
+        operation = replace(operation, layout="row_major", memory="global")
+    return operation
+
+
+def _traits(operation: Operation) -> dict[str, str | int]:
+    if isinstance(operation, MadOperation):
+        (element, _, c, d), (m, n, k) = operation.types, operation.shape
+        traits: dict[str, str | int] = {"kind": "mad", "element": element, "c": c, "d": d}
+        traits |= {"m": m, "n": n, "k": k, "shape": f"{m}x{n}x{k}"}
+        return traits | {"sub_group_size": operation.sub_group_size}
+    return vars(operation) | {"shape": f"{operation.rows}x{operation.cols}"}
+
+
+def _matches(pattern: Pattern, traits: Mapping[str, str | int]) -> bool:
+    for key, values in pattern.items():
+        name = key.removeprefix("not_")
+        if name not in traits or (traits[name] in values) != (name == key):
+            return False
+    return True
+
+
+@cache
+def all_gaps() -> tuple[Gap, ...]:
+    import tomllib
+
+    table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+    return tuple(
+        Gap(row["what"], row["message"], row["compiler"], tuple(row["archs"]), tuple(row["match"]))
+        for row in table.get("gap", ())
+    )
+
+
+@cache
+def gaps_of(arch: str) -> tuple[Gap, ...]:
+    profile = profile_named(arch)
+    return tuple(gap for gap in all_gaps() if {profile.name, profile.family} & set(gap.archs))
+
+
+def find_gap(arch: str, operations: Iterable[Operation]) -> Gap | None:
+    """The gap of the first operation that has one."""
+    gaps = gaps_of(arch)
+    return next((gap for operation in operations for gap in gaps if gap.covers(operation)), None)

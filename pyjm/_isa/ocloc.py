@@ -1,0 +1,89 @@
+"""Intel's graphics compiler, through its offline driver."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from pyjm._errors import CompileError, DeviceError
+from pyjm._isa.code import KernelCode
+from pyjm._isa.programs import find_program, run_program
+from pyjm._isa.xe_listing import read_listing
+from pyjm._restrictions.profiles import Profile
+
+# DPC++ writes tiles as SPV_KHR_cooperative_matrix, which drivers from before 2024 do not know.
+_OLDEST_YEAR = 24
+_ADVICE = (
+    "Install intel-ocloc 24.x or later from Intel's GPU repository, or on Debian run "
+    "tools/get-ocloc DIR from pyjm's source and set PYJM_OCLOC=DIR/bin/ocloc. It needs no GPU."
+)
+_CHATTER = ("Compilation from IR", "Command was:", "Build failed", "error: backend compiler failed")
+
+
+def _program() -> str:
+    return find_program("ocloc", "PYJM_OCLOC", _ADVICE)
+
+
+def _device(profile: Profile) -> str:
+    return profile.dpcpp_name.removeprefix("intel_gpu_").replace("_", "-")
+
+
+def version(profile: Profile) -> str:
+    return _version(_program(), _device(profile))
+
+
+@cache
+def _version(program: str, device: str) -> str:
+    try:
+        printed = run_program([program, "--version"])
+    except CompileError:
+        printed = ""  # old ones have no such flag
+    found = re.search(r"^(\d+)\.\d+\S*$", printed, re.MULTILINE)
+    if not found or int(found[1]) < _OLDEST_YEAR:
+        age = f"is version {found[0]}" if found else "reports no version"
+        raise DeviceError(f"{program} {age}, so it is too old for joint_matrix. {_ADVICE}")
+    try:
+        run_program([program, "ids", device])
+    except CompileError:
+        raise DeviceError(
+            f"ocloc {found[0]} is too old to know {device}. Install a newer one. {_ADVICE}"
+        ) from None
+    return f"ocloc {found[0]}"
+
+
+def build(module: Path, profile: Profile, options: Sequence[str]) -> list[KernelCode]:
+    folder = module.parent
+    command = [_program(), "compile", "-spirv_input", "-file", module.name]
+    command += ["-device", _device(profile), *(["-options", " ".join(options)] if options else [])]
+    dumps = {
+        "IGC_ShaderDumpEnable": "1",
+        "IGC_ShaderDumpRegexFilter": r"\.(asm|zeinfo)$",
+        "IGC_DumpToCustomDir": str(folder),
+    }
+    try:
+        run_program(command, folder, dumps)
+    except CompileError as error:
+        said = [line for line in error.log.splitlines() if line and not line.startswith(_CHATTER)]
+        raise CompileError(str(error).splitlines()[0], "\n".join(said)) from None
+
+    # A kernel that spills is compiled twice. The retry, named HASH_1_simd, is usually the one kept.
+    paths = sorted(folder.glob("*.asm"), key=lambda path: "_1_simd" in path.name)
+    attempts = [read_listing(path.read_text(errors="replace"), _lanes(path)) for path in paths]
+    spills = _final_spills("".join(path.read_text() for path in folder.glob("*.zeinfo")))
+    kept = {code.name: code for code in attempts}
+    kept |= {code.name: code for code in attempts if code.spill_bytes == spills.get(code.name)}
+    return list(kept.values())
+
+
+def _lanes(listing: Path) -> int | None:
+    found = re.search(r"_simd(\d+)_", listing.name)
+    return int(found[1]) if found else None
+
+
+def _final_spills(metadata: str) -> dict[str, int]:
+    spills = {}
+    for entry in metadata.split("\n  - name:")[1:]:
+        if "execution_env:" in entry:
+            size = re.search(r"spill_size:\s*(\d+)", entry)
+            spills[entry.split()[0]] = int(size[1]) if size else 0
+    return spills
