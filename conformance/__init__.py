@@ -1,0 +1,1 @@
+"""The conformance suite for joint_matrix. Run it with `pyjm conform`."""

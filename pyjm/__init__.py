@@ -1,0 +1,83 @@
+"""SYCL's joint_matrix from Python.
+
+Names are imported when first used, so that validation loads neither NumPy nor the SYCL runtime.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from pyjm._checkout import defer_to_installed_package
+from pyjm._runtime.installation import expose_cpu_device
+
+if TYPE_CHECKING:
+    from pyjm._arrays.array import Array as Array
+    from pyjm._arrays.check import check_array as check_array
+    from pyjm._arrays.creation import asarray as asarray
+    from pyjm._arrays.creation import empty as empty
+    from pyjm._arrays.packed import Packed as Packed
+    from pyjm._arrays.packing import pack as pack
+    from pyjm._arrays.packing import unpack as unpack
+    from pyjm._arrays.subarrays import subarrays as subarrays
+    from pyjm._checked.build_flags import get_include as get_include
+    from pyjm._checked.kernel import Kernel as Kernel
+    from pyjm._checked.kernel import LocalMemory as LocalMemory
+    from pyjm._errors import CompileError as CompileError
+    from pyjm._errors import DeviceError as DeviceError
+    from pyjm._ops.group_scan import group_scan as group_scan
+    from pyjm._ops.matmul import matmul as matmul
+    from pyjm._ops.ragged import ragged_matmul as ragged_matmul
+    from pyjm._ops.scan import scan as scan
+    from pyjm._restrictions.check import check as check
+    from pyjm._restrictions.check import padded_stride as padded_stride
+    from pyjm._restrictions.verdict import Finding as Finding
+    from pyjm._restrictions.verdict import RestrictionError as RestrictionError
+    from pyjm._restrictions.verdict import RestrictionWarning as RestrictionWarning
+    from pyjm._restrictions.verdict import Verdict as Verdict
+    from pyjm._runtime.target import Target as Target
+    from pyjm._tiles.compute import joint_matrix_copy as joint_matrix_copy
+    from pyjm._tiles.compute import joint_matrix_fill as joint_matrix_fill
+    from pyjm._tiles.compute import joint_matrix_mad as joint_matrix_mad
+    from pyjm._tiles.memory import joint_matrix_load as joint_matrix_load
+    from pyjm._tiles.memory import joint_matrix_store as joint_matrix_store
+    from pyjm._tiles.tile import Tile as Tile
+
+_EXPORTS = {
+    "_arrays.array": ["Array"],
+    "_arrays.check": ["check_array"],
+    "_arrays.creation": ["asarray", "empty"],
+    "_arrays.packed": ["Packed"],
+    "_arrays.packing": ["pack", "unpack"],
+    "_arrays.subarrays": ["subarrays"],
+    "_checked.build_flags": ["get_include"],
+    "_checked.kernel": ["Kernel", "LocalMemory"],
+    "_errors": ["CompileError", "DeviceError"],
+    "_ops.group_scan": ["group_scan"],
+    "_ops.matmul": ["matmul"],
+    "_ops.ragged": ["ragged_matmul"],
+    "_ops.scan": ["scan"],
+    "_restrictions.check": ["check", "padded_stride"],
+    "_restrictions.verdict": ["Finding", "RestrictionError", "RestrictionWarning", "Verdict"],
+    "_runtime.target": ["Target"],
+    "_tiles.compute": ["joint_matrix_copy", "joint_matrix_fill", "joint_matrix_mad"],
+    "_tiles.memory": ["joint_matrix_load", "joint_matrix_store"],
+    "_tiles.tile": ["Tile"],
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = sorted(_HOMES)
+__version__ = "0.1.0"
+
+if not TYPE_CHECKING:  # a checker that saw __getattr__ would accept any misspelt name
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'pyjm' has no attribute {name!r}")
+        globals()[name] = getattr(importlib.import_module(f"pyjm.{_HOMES[name]}"), name)
+        return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+expose_cpu_device()
+defer_to_installed_package()

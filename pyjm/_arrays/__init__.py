@@ -1,0 +1,1 @@
+"""Arrays of every origin, as views that a kernel can take."""

@@ -1,0 +1,1 @@
+"""The pyjm command: one module for each of its subcommands."""

@@ -1,0 +1,57 @@
+"""The pyjm command. Only the subcommand that was asked for is imported."""
+
+import argparse
+import importlib
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+
+import pyjm
+from pyjm._errors import CompileError, DeviceError
+
+_COMMANDS = {
+    "devices": ("_cli.devices", "list devices, their profiles, back ends and combinations"),
+    "check": ("_cli.check", "judge a stride, alignment and indices, with no device"),
+    "conform": ("conformance.cli.conform", "run the conformance suite"),
+    "compare": ("conformance.cli.compare", "show what changed between two conformance reports"),
+    "merge": ("conformance.cli.merge", "join the reports of a run's shards"),
+    "isa": ("_cli.isa", "compile a kernel to machine code, with no GPU"),
+    "run": ("_cli.run", "build and run a joint_matrix program with every access checked"),
+    "cflags": ("_cli.cflags", "print the compiler flags for pyjm's headers"),
+}
+
+
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="pyjm", description="SYCL's joint_matrix: validation, conformance and tools."
+    )
+    parser.add_argument("--version", action="version", version=f"pyjm {pyjm.__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, (module_name, summary) in _COMMANDS.items():
+        # An abbreviation that works today would break when a flag is added.
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if arguments and arguments[0] == name:
+            module = importlib.import_module(f"pyjm.{module_name}")
+            module.add_arguments(command)
+            command.set_defaults(run_command=module.run)
+    return parser.parse_args(arguments)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # findings hold ×, and a terminal may be ASCII
+    try:
+        args = _parse(sys.argv[1:] if arguments is None else arguments)
+        status: int = args.run_command(args)
+        sys.stdout.flush()
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    except (DeviceError, CompileError, ValueError, TypeError, OSError) as error:
+        print(f"pyjm: {error}", file=sys.stderr)
+        return 1 if isinstance(error, DeviceError | CompileError) else 2
+    return status

@@ -1,0 +1,13 @@
+"""Errors that come from the machine rather than from an argument."""
+
+
+class DeviceError(RuntimeError):
+    """The device, runtime or tool that a call needs is missing or cannot do what was asked."""
+
+
+class CompileError(RuntimeError):
+    """A kernel did not build. `log` is what the compiler said."""
+
+    def __init__(self, message: str, log: str = "") -> None:
+        super().__init__(f"{message}\n{log}".rstrip())
+        self.log = log

@@ -1,0 +1,17 @@
+"""Where the C++ sources are: inside the package once installed, beside it in a checkout."""
+
+import os
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_ROOT = _PACKAGE if (_PACKAGE / "sycl_src").is_dir() else _PACKAGE.parent
+
+
+def sycl_src() -> Path:
+    override = os.environ.get("PYJM_SYCL_SRC")
+    return Path(override).absolute() if override else _ROOT / "sycl_src"
+
+
+def include_folders() -> tuple[Path, ...]:
+    """The include path of every kernel that is compiled at run time."""
+    return (sycl_src() / "include", sycl_src() / "kernels", _ROOT / "conformance" / "kernels")

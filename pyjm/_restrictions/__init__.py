@@ -1,0 +1,1 @@
+"""The restrictions. Nothing here needs a device or loads the SYCL runtime."""

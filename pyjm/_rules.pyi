@@ -1,0 +1,34 @@
+from typing import Any
+
+_Dimension = tuple[int, bool]
+_Combination = tuple[_Dimension, _Dimension, _Dimension, str, str, str, str]
+
+RULE_IS_ERROR: dict[str, bool]
+ELEMENTS: dict[str, tuple[int, int]]
+MAX_STRIDE_BYTES: int
+BASE_ALIGNMENT_BYTES: int
+MAX_INDEX: int
+MAX_EXTENT: int
+PITCH_MULTIPLE_BYTES: int
+SURFACE_ALIGNMENT_BYTES: int
+MIN_SURFACE_WIDTH_BYTES: int
+MAX_SURFACE_HEIGHT: int
+
+def profiles() -> list[dict[str, Any]]: ...
+def combinations(arch: str, /) -> list[_Combination]: ...
+def required_stride_multiple(arch: str, type: str, /) -> int: ...
+def evaluate(
+    arch: str,
+    type: str,
+    stride: int,
+    address: int,
+    layout: str,
+    checked: bool,
+    use: str | None,
+    shape: tuple[int, int] | None,
+    row_index: int | None,
+    col_index: int | None,
+    height: int | None,
+    width: int | None,
+    capacity: int | None,
+) -> tuple[list[str], list[str], int]: ...

@@ -1,0 +1,1 @@
+"""Devices, and compiling and launching kernels on them."""

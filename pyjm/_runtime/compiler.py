@@ -1,0 +1,118 @@
+"""Running the compilers in a child process, so that a crash or Ctrl-C costs only the build."""
+
+import atexit
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from multiprocessing import Pipe
+
+from pyjm._errors import CompileError
+from pyjm._runtime.libraries import FOLDER, require_unforked
+
+_DRIVER_VARIABLES = ("IGC_", "CL_CONFIG_", "NEO", "SYCL_PROGRAM_", "SYCL_JIT_")
+_SECONDS_BEFORE_PROGRESS = 1.0
+_TRANSLATIONS_PER_PROCESS = 40  # the compiler never frees some of its memory
+
+
+def driver_environment() -> list[tuple[str, str]]:
+    """The variables that change what the compilers produce."""
+    return sorted(item for item in os.environ.items() if item[0].startswith(_DRIVER_VARIABLES))
+
+
+class _Server:
+    def __init__(self) -> None:
+        self.environment = driver_environment()
+        self.translations = 0
+        self.owner = os.getpid()
+        self.connection, far_end = Pipe()
+        self.output = tempfile.TemporaryFile("a+b")  # noqa: SIM115  (lives as long as the child)
+        # Our folder comes first: the runtime opens its compiler by bare name, and another
+        # oneAPI's would silently build wrong kernels.
+        libraries = filter(None, [str(FOLDER), os.environ.get("LD_LIBRARY_PATH")])
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "pyjm._runtime.compile_server", str(far_end.fileno())],
+            env=os.environ
+            | {
+                "LD_LIBRARY_PATH": ":".join(libraries),
+                "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+                "OPENBLAS_NUM_THREADS": "1",
+                "SYCL_DUMP_IMAGES": "1",
+                "SYCL_CACHE_PERSISTENT": "0",  # a hit there would dump nothing
+            },
+            stdin=subprocess.PIPE,
+            stdout=self.output,
+            stderr=self.output,
+            pass_fds=[far_end.fileno()],
+            start_new_session=True,
+        )
+        far_end.close()
+
+    @property
+    def is_usable(self) -> bool:
+        return (
+            self.process.poll() is None
+            and self.translations < _TRANSLATIONS_PER_PROCESS
+            and self.environment == driver_environment()
+        )
+
+    def ask(self, task: str, arguments: tuple[object, ...]) -> dict[str, bytes]:
+        self.translations += task == "translate"
+        self.output.truncate(0)
+        try:
+            self.connection.send((task, arguments))
+            if not self.connection.poll(_SECONDS_BEFORE_PROGRESS) and _is_watched():
+                from rich.console import Console
+
+                with Console(stderr=True).status("pyjm: compiling kernels"):
+                    self.connection.poll(None)
+            reply: dict[str, bytes] | str = self.connection.recv()
+        except (EOFError, OSError):
+            status = self.process.wait()
+            cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+            raise CompileError(f"the compiler crashed ({cause}).", self._printed()) from None
+        except BaseException:
+            self.process.kill()  # its answer would be taken for the next request's
+            self.process.wait()
+            raise
+        if isinstance(reply, str):
+            raise CompileError("the kernel did not build.", f"{reply}\n{self._printed()}".strip())
+        return reply
+
+    def _printed(self) -> str:
+        self.output.seek(0)
+        return self.output.read().decode(errors="replace")[-8000:]
+
+    def close(self) -> None:
+        if os.getpid() != self.owner:
+            return
+        with self.process, self.connection, self.output, contextlib.suppress(OSError):
+            self.process.kill()
+
+
+def _is_watched() -> bool:
+    return sys.stderr is not None and sys.stderr.isatty()
+
+
+_lock = threading.Lock()
+_server: _Server | None = None
+
+
+def run_compiler(task: str, *arguments: object) -> dict[str, bytes]:
+    """Calls the function `task` of `compile_server`."""
+    global _server
+    require_unforked()
+    with _lock:
+        if _server is None or not _server.is_usable:
+            stop_compiler()
+            _server = _Server()
+        return _server.ask(task, arguments)
+
+
+@atexit.register
+def stop_compiler() -> None:
+    if _server is not None:
+        _server.close()

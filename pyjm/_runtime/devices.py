@@ -1,0 +1,96 @@
+"""Finding devices, and what matrix hardware they have."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from pyjm._errors import DeviceError
+from pyjm._restrictions.profiles import PROFILES, Combination, Profile, read_combinations
+from pyjm._runtime.libraries import FOLDER, dpctl, require_unforked, sycl
+
+
+@dataclass(frozen=True)
+class Hardware:
+    architecture: str  # as DPC++ names it
+    profile: Profile | None
+    combinations: tuple[Combination, ...]  # what the device itself reports
+
+    @property
+    def has_matrix_engine(self) -> bool:
+        return self.profile is not None and bool(self.combinations)
+
+
+@cache
+def hardware_of(device: dpctl.SyclDevice) -> Hardware:
+    names = sycl.architecture_names(device) or ["unknown"]
+    profile = next((entry for entry in PROFILES.values() if entry.dpcpp_name in names), None)
+    return Hardware(names[0], profile, read_combinations(sycl.matrix_combinations(device)))
+
+
+def all_devices() -> list[dpctl.SyclDevice]:
+    """GPUs first, and Level Zero's before OpenCL's view of the same ones."""
+    require_unforked()
+    return sorted(
+        dpctl.get_devices(),
+        key=lambda device: (not device.is_gpu, device.backend != dpctl.backend_type.level_zero),
+    )
+
+
+def name_of(device: dpctl.SyclDevice) -> str:
+    """The filter string that selects a device, or the one it is part of."""
+    while device.parent_device is not None:
+        device = device.parent_device
+    return str(device.filter_string)
+
+
+def missing_cpu_advice() -> str:
+    if not (FOLDER / "libintelocl.so").exists():
+        return "The CPU device comes with the package intel-opencl-rt: pip install intel-opencl-rt."
+    return (
+        "The CPU driver is installed, so either ONEAPI_DEVICE_SELECTOR hides it, or dpctl or dpnp "
+        "looked for devices before pyjm was imported. Import pyjm first, or set "
+        f"OCL_ICD_FILENAMES={FOLDER / 'libintelocl.so'}."
+    )
+
+
+def default_device() -> dpctl.SyclDevice:
+    devices = all_devices()
+    if not devices:
+        raise DeviceError(f"no SYCL device is visible. {missing_cpu_advice()}")
+    # A GPU that should have an engine is chosen even if it reports none, so that the fault shows.
+    return min(
+        devices,
+        key=lambda device: (not (device.is_gpu and hardware_of(device).profile), not device.is_cpu),
+    )
+
+
+def queue_for(device: object) -> dpctl.SyclQueue:
+    """A device's queue is dpctl's cached one, which dpnp uses too."""
+    require_unforked()
+    if isinstance(device, dpctl.SyclQueue):
+        return device
+    if device is None:
+        device = default_device()
+    elif isinstance(device, str):
+        device = _select(device)
+    elif not isinstance(device, dpctl.SyclDevice):
+        raise TypeError(
+            "device must be a filter string such as 'level_zero:gpu:0', a dpctl.SyclDevice or a "
+            f"dpctl.SyclQueue, not {device!r}."
+        )
+    return dpctl.get_device_cached_queue(device)
+
+
+def finish_pending(queue: dpctl.SyclQueue) -> None:
+    """dpnp returns before its kernels finish, and records them in dpctl's order manager."""
+    require_unforked()
+    for event in dpctl.utils.SequentialOrderManager[queue].submitted_events:
+        event.wait()
+
+
+def _select(filter_string: str) -> dpctl.SyclDevice:
+    try:
+        return dpctl.SyclDevice(filter_string.strip().lower().replace("-", "_"))
+    except (dpctl.SyclDeviceCreationError, ValueError):
+        visible = ", ".join(name_of(device) for device in all_devices())
+        advice = f"Visible devices: {visible}." if visible else missing_cpu_advice()
+        raise DeviceError(f"no device matches {filter_string!r}. {advice}") from None

@@ -1,0 +1,65 @@
+"""Loads the SYCL runtime that was installed with pyjm, whatever LD_LIBRARY_PATH says.
+
+Importing this module starts the runtime. Take `dpctl` and `sycl` from here, never directly.
+"""
+
+import ctypes
+import importlib.util
+import os
+import platform
+from pathlib import Path
+
+from pyjm._errors import DeviceError
+from pyjm._runtime.installation import library_folder
+
+__all__ = ["FOLDER", "dpctl", "require_unforked", "sycl"]
+
+# Each comes after what it needs. Once loaded, a library answers every later request for its name.
+_SUPPORT = ("libintlc.so.5", "libimf.so", "libsvml.so", "libirng.so", "libhwloc.so.15")
+_RUNTIME = ("libumf.so.1", "libOpenCL.so.1", "libur_loader.so.0", "libsycl.so.9")
+# Another copy of these changes what kernels do. The support libraries keep their interface.
+_MUST_BE_OURS = ("libsycl.so", "libur_loader.so", "libur_adapter_", "libumf.so", "libintelocl.so")
+
+
+def _refuse_foreign_libraries(folder: Path) -> None:
+    lines = Path("/proc/self/maps").read_text(errors="replace").splitlines()
+    for path in {Path(line[line.index("/") :]) for line in lines if "/" in line}:
+        if path.name.startswith(_MUST_BE_OURS) and path.parent != folder.resolve():
+            raise DeviceError(
+                f"{path} is already loaded, and belongs to another oneAPI than pyjm's in {folder}. "
+                "Take its folder off LD_LIBRARY_PATH (unload the oneAPI module), or call "
+                "pyjm.Target() before importing dpctl, dpnp or torch."
+            )
+
+
+def _load() -> Path:
+    folder = library_folder()
+    if folder is None or importlib.util.find_spec("pyjm._sycl") is None:
+        raise DeviceError(
+            f"there is no SYCL runtime here ({platform.system()} on {platform.machine()}). Intel "
+            "ships it for x86-64 Linux, as the packages dpctl and intel-opencl-rt; install pyjm "
+            "there to run kernels. pyjm.check and `pyjm check` work without it."
+        )
+    _refuse_foreign_libraries(folder)
+    for name in (*_SUPPORT, *_RUNTIME):
+        if (folder / name).exists():
+            ctypes.CDLL(str(folder / name))
+    return folder
+
+
+FOLDER = _load()
+_PROCESS = os.getpid()
+
+import dpctl  # noqa: E402
+import dpctl.memory  # noqa: E402
+import dpctl.utils  # noqa: E402
+
+from pyjm import _sycl as sycl  # noqa: E402
+
+
+def require_unforked() -> None:
+    if os.getpid() != _PROCESS:
+        raise DeviceError(
+            "this process was forked after the SYCL runtime started, and the runtime's threads do "
+            'not survive a fork. Use multiprocessing.get_context("spawn") or "forkserver".'
+        )

@@ -1,0 +1,111 @@
+"""From source to a kernel on a device, in two cached steps.
+
+Source becomes SPIR-V, which is the same for every device. A kernel's SPIR-V becomes machine code
+when that kernel is first needed, so one that the driver cannot build costs no other.
+"""
+
+import hashlib
+import importlib.metadata
+import threading
+from functools import cache, lru_cache
+from pathlib import Path
+
+from pyjm import _paths
+from pyjm._errors import CompileError
+from pyjm._runtime import cache as disk
+from pyjm._runtime import devices
+from pyjm._runtime.compiler import driver_environment, run_compiler
+from pyjm._runtime.libraries import FOLDER, dpctl, sycl
+from pyjm._runtime.source import Source, headers_digest, read_headers_digest
+from pyjm._runtime.spirv import KERNEL_PREFIX
+
+DeviceKernel = sycl.DeviceKernel
+LocalMemory = sycl.LocalMemory
+
+# Arguments are set by position, so none may be optimised away.
+_OPTIONS = ("-fsycl-device-code-split=per_kernel", "-fno-sycl-dead-args-optimization")
+_building = threading.RLock()  # threads that miss together compile once
+
+
+@cache
+def runtime_version() -> str:
+    try:
+        return importlib.metadata.version("intel-sycl-rt")
+    except importlib.metadata.PackageNotFoundError:  # installed by conda
+        return f"libsycl-jit of {(FOLDER / 'libsycl-jit.so').stat().st_size} bytes"
+
+
+def translate(source: Source) -> dict[str, bytes]:
+    """Each entry point's SPIR-V module, by name."""
+    with _building:
+        return _translate(source, headers_digest())
+
+
+def load_module(
+    source: Source, name: str, queue: dpctl.SyclQueue, *, reuse_machine_code: bool = True
+) -> sycl.DeviceModule:
+    """The module that holds kernel `name`. Its `kernel` method wants `KERNEL_PREFIX + name`.
+
+    Without `reuse_machine_code`, the driver compiles it afresh, and in this process.
+    """
+    modules = translate(source)
+    if name not in modules:
+        raise CompileError(f"the source has no kernel {name!r}. It has: {', '.join(modules)}.")
+    module, options = modules[name], list(source.device_options)
+    if reuse_machine_code and (code := _machine_code(module, options, queue.sycl_device)):
+        return sycl.DeviceModule.from_machine_code(queue, code)
+    try:
+        return sycl.DeviceModule.from_spirv(queue, module, options)
+    except RuntimeError as error:
+        raise CompileError(f"the driver did not build {name}.", str(error)) from None
+
+
+def load_kernel(
+    source: Source, name: str, queue: dpctl.SyclQueue, *, reuse_machine_code: bool = True
+) -> DeviceKernel:
+    return _load_kernel(source, name, queue, reuse_machine_code, headers_digest())
+
+
+@lru_cache(maxsize=256)
+def _load_kernel(
+    source: Source, name: str, queue: dpctl.SyclQueue, reuse_machine_code: bool, _headers: str
+) -> DeviceKernel:
+    module = load_module(source, name, queue, reuse_machine_code=reuse_machine_code)
+    return module.kernel(name if KERNEL_PREFIX in name else KERNEL_PREFIX + name)
+
+
+@lru_cache(maxsize=32)
+def _translate(source: Source, _headers: str) -> dict[str, bytes]:
+    headers = read_headers_digest()
+    options = [*_OPTIONS, *source.options]
+    key = disk.key_of(source.text, options, source.instantiations, headers, runtime_version())
+    if (modules := disk.read(key)) is None:
+        options += [f"-I{folder}" for folder in _paths.include_folders()]
+        modules = run_compiler("translate", source.text, options, list(source.instantiations))
+        if headers == read_headers_digest():  # else nobody knows which version was compiled
+            disk.write(key, modules)
+    return modules
+
+
+def _machine_code(module: bytes, options: list[str], device: dpctl.SyclDevice) -> bytes:
+    """Empty on Level Zero, whose driver has its own cache: the build then proves it is safe."""
+    key = disk.key_of(
+        hashlib.sha256(module).hexdigest(),
+        options,
+        (device.name, device.backend.name, device.driver_version),
+        _processor_features() if device.is_cpu else devices.hardware_of(device).architecture,
+        runtime_version(),
+        driver_environment(),
+    )
+    with _building:
+        if (entry := disk.read(key)) is None:
+            entry = run_compiler("build", devices.name_of(device), module, options)
+            disk.write(key, entry)
+    return entry["code"]
+
+
+@cache
+def _processor_features() -> str:
+    """Nodes that share a home folder can have one CPU name and different instructions."""
+    with Path("/proc/cpuinfo").open() as lines:
+        return next((line for line in lines if line.startswith("flags")), "")

@@ -1,0 +1,67 @@
+"""A translation unit, and the digest of the headers that it may include."""
+
+import hashlib
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pyjm import _paths
+
+_SECONDS_BETWEEN_LOOKS = 1.0
+
+
+@dataclass(frozen=True)
+class Source:
+    text: str
+    options: tuple[str, ...] = ()  # for the SYCL compiler
+    instantiations: tuple[str, ...] = ()  # template kernels to instantiate
+    device_options: tuple[str, ...] = ()  # for the driver's compiler
+
+
+def kernel_source(
+    body: str,
+    *,
+    arch: str,
+    backend: str,
+    includes: Iterable[str] = (),
+    sub_group_size: int = 0,
+    checks: bool = False,
+    unroll: bool = False,
+    options: Iterable[str] = (),
+) -> Source:
+    settings = {
+        "PORTABLE": int(backend == "portable"),
+        "ARCH": arch,
+        "SUB_GROUP_SIZE": sub_group_size,
+        "CHECKS": int(checks),
+        "UNROLL": int(unroll),
+    }
+    # DPC++'s own matrix functions convert bfloat16 through its device library.
+    library = ["bfloat16_library.hpp"] if backend == "native" else []
+    lines = [f"#define PYJM_{name} {value}" for name, value in settings.items()]
+    lines += [f"#include <{name}>" for name in ("entry.hpp", *library, *includes)]
+    return Source("\n".join([*lines, body]), tuple(options))
+
+
+def read_headers_digest() -> str:
+    """Of names and contents, so that an edit that keeps a file's size and time still counts."""
+    digest = hashlib.sha256()
+    for folder in (*_paths.include_folders(), _paths.sycl_src() / "compat"):
+        for path in sorted(folder.rglob("*.hpp")):
+            content = path.read_bytes()
+            digest.update(f"{path.relative_to(folder)} {len(content)}\n".encode() + content)
+    return digest.hexdigest()
+
+
+_last_look: tuple[float, Path | None, str] = (0.0, None, "")
+
+
+def headers_digest() -> str:
+    """Reading the headers costs more than a small kernel, so it is done once a second at most."""
+    global _last_look
+    when, folder, digest = _last_look
+    if time.monotonic() - when > _SECONDS_BETWEEN_LOOKS or folder != _paths.sycl_src():
+        digest = read_headers_digest()
+        _last_look = (time.monotonic(), _paths.sycl_src(), digest)
+    return digest

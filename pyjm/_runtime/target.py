@@ -1,0 +1,92 @@
+"""Where a call runs, and under which rules."""
+
+import warnings
+from functools import lru_cache
+
+from pyjm._arguments import choose
+from pyjm._errors import DeviceError
+from pyjm._restrictions.profiles import Profile, profile_named
+from pyjm._runtime import devices
+from pyjm._runtime.libraries import dpctl, require_unforked
+
+_BACKENDS = {name: name for name in ("auto", "native", "portable")}
+
+
+class Target:
+    """A device, an architecture profile and a back end.
+
+    A device with matrix hardware gets its own profile and the native back end. Any other gets
+    `pvc` and the portable one, so that what PVC refuses is refused everywhere.
+    """
+
+    def __init__(
+        self, device: object = None, arch: str | None = None, backend: str = "auto"
+    ) -> None:
+        backend = choose("backend", backend, _BACKENDS)
+        profile = None if arch is None else profile_named(arch)
+        self.queue: dpctl.SyclQueue = devices.queue_for(device)
+        self.device: dpctl.SyclDevice = self.queue.sycl_device
+        self.hardware = devices.hardware_of(self.device)
+        self.profile: Profile = profile or self.hardware.profile or profile_named("pvc")
+        obstacle = self._obstacle_to_native()
+        if backend == "native" and obstacle:
+            raise DeviceError(
+                f"the native back end cannot run on {self.device.name}: {obstacle}. `pyjm devices` "
+                "lists what can; the portable back end runs anywhere."
+            )
+        self.backend: str = "portable" if backend == "portable" or obstacle else "native"
+        self._lost_its_engine = (
+            backend == "auto" and bool(self.hardware.profile) and not self.hardware.combinations
+        )
+        self._shares_host_memory = bool(
+            self.device.is_cpu and self.device.has_aspect_usm_system_allocations
+        )
+
+    @property
+    def arch(self) -> str:
+        return self.profile.name
+
+    def _obstacle_to_native(self) -> str | None:
+        own = self.hardware.profile
+        if own is None:
+            return f"it has no matrix hardware that pyjm knows ({self.hardware.architecture})"
+        if not self.hardware.combinations:
+            return f"it is a {own.name} but reports no matrix combinations, so update its driver"
+        if own.combinations != self.profile.combinations:
+            return f"it is a {own.name}, and the profile asked for is {self.arch}"
+        return None
+
+    def __repr__(self) -> str:
+        name = devices.name_of(self.device)
+        return f"Target(device={name!r}, arch={self.arch!r}, backend={self.backend!r})"
+
+
+@lru_cache(maxsize=64)
+def _default_target(queue: dpctl.SyclQueue | None) -> Target:
+    return Target(queue)
+
+
+def resolve_target(target: object, queues: dict[str, dpctl.SyclQueue | None]) -> Target:
+    """The target of a call. `queues` has each array argument's queue, or None if on the host."""
+    require_unforked()
+    placed = {name: queue for name, queue in queues.items() if queue is not None}
+    if target is None:
+        target = _default_target(next(iter(placed.values()), None))
+    elif not isinstance(target, Target):
+        raise TypeError(f"target must be a pyjm.Target, not {target!r}. Write pyjm.Target(...).")
+    for name, queue in placed.items():
+        if queue.sycl_device != target.device or queue.sycl_context != target.queue.sycl_context:
+            raise ValueError(
+                f"{name} is on a different device or context ({queue.sycl_device.name}, "
+                f"{devices.name_of(queue.sycl_device)}) than the call runs on ({target!r}). Move "
+                f"it with pyjm.asarray(numpy.asarray({name}), target=...)."
+            )
+        devices.finish_pending(queue)
+    if target._lost_its_engine:
+        warnings.warn(
+            f"pyjm falls back to the portable back end on {target.device.name}: "
+            f"{target._obstacle_to_native()}.",
+            RuntimeWarning,
+            stacklevel=3,
+        )
+    return target

@@ -1,0 +1,1 @@
+"""The joint_matrix functions, one tile at a time."""
