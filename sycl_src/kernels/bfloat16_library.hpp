@@ -4,17 +4,19 @@
 // calls would stay unresolved, so a kernel that may make them includes this file.
 #pragma once
 
+#include <pyjm/backend/keep_type.hpp>
 #include <pyjm/tile/convert.hpp>
 
 // NOLINTBEGIN(bugprone-reserved-identifier, misc-definitions-in-headers): the names are DPC++'s
 #define PYJM_LIBRARY_FUNCTION extern "C" __DPCPP_SYCL_EXTERNAL __attribute__((always_inline)) inline
 
 PYJM_LIBRARY_FUNCTION float __devicelib_ConvertBF16ToFINTEL(const std::uint16_t &bits) noexcept {
-  return pyjm::convert<float>(sycl::bit_cast<pyjm::bfloat16>(bits));
+  return pyjm::detail::keep_type(pyjm::convert<float>(sycl::bit_cast<pyjm::bfloat16>(bits)));
 }
 
 PYJM_LIBRARY_FUNCTION std::uint16_t __devicelib_ConvertFToBF16INTEL(const float &value) noexcept {
-  return sycl::bit_cast<std::uint16_t>(pyjm::convert<pyjm::bfloat16>(value));
+  return sycl::bit_cast<std::uint16_t>(
+      pyjm::convert<pyjm::bfloat16>(pyjm::detail::keep_type(value)));
 }
 
 #define PYJM_VECTOR_CONVERSIONS(N)                                                                 \

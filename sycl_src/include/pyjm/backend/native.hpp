@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pyjm/backend/dpcpp.hpp>
+#include <pyjm/backend/keep_type.hpp>
 
 #include <sycl/ext/oneapi/experimental/prefetch.hpp>
 
@@ -94,6 +95,10 @@ template <std::size_t Rows, std::size_t Cols, typename Group, typename T,
           typename Properties = default_prefetch_level>
 PYJM_INLINE void prefetch(Group group, T *pointer, std::size_t stride, layout given,
                           Properties level = {}) {
+  // The graphics compiler takes the element type from the addition that made the pointer, and
+  // refuses a kernel argument or a loop variable. Only that compiler knows that this one adds 0.
+  constexpr std::size_t more_than_any_sub_group = 1024;
+  pointer += group.get_max_local_range()[0] / more_than_any_sub_group;
   oneapi::joint_matrix_prefetch<Rows, Cols>(group, pointer, stride, given, level);
 }
 
@@ -119,11 +124,21 @@ template <typename Tile> PYJM_INLINE void assign(Tile &dest, const Tile &source)
 #endif
 }
 
+template <typename Call, typename... Elements>
+PYJM_INLINE void keeping_types(Call &&call, Elements &...elements) {
+  ((elements = keep_type(elements)), ...);
+  call();
+  ((elements = keep_type(elements)), ...);
+}
+
 template <typename Group, typename Tile, typename F>
 PYJM_INLINE void apply_with_coordinates(Group group, Tile &tile, F &&function) {
   Tile alone;
   assign(alone, tile);
-  intel::joint_matrix_apply(group, alone, function);
+  intel::joint_matrix_apply(group, alone,
+                            [&](auto &x, std::size_t row, std::size_t col) PYJM_INLINE_LAMBDA {
+                              keeping_types([&]() PYJM_INLINE_LAMBDA { function(x, row, col); }, x);
+                            });
   assign(tile, alone);
 }
 
@@ -131,7 +146,9 @@ template <typename Group, typename Tile, typename F>
 PYJM_INLINE void apply(Group group, Tile &tile, F &&function) {
   Tile alone;
   assign(alone, tile);
-  oneapi::joint_matrix_apply(group, alone, function);
+  oneapi::joint_matrix_apply(group, alone, [&](auto &x) PYJM_INLINE_LAMBDA {
+    keeping_types([&]() PYJM_INLINE_LAMBDA { function(x); }, x);
+  });
   assign(tile, alone);
 }
 
@@ -141,7 +158,10 @@ PYJM_INLINE void apply(Group group, First &first, Second &second, F &&function) 
   Second second_alone;
   assign(first_alone, first);
   assign(second_alone, second);
-  oneapi::joint_matrix_apply(group, first_alone, second_alone, function);
+  oneapi::joint_matrix_apply(group, first_alone, second_alone,
+                             [&](auto &x, auto &y) PYJM_INLINE_LAMBDA {
+                               keeping_types([&]() PYJM_INLINE_LAMBDA { function(x, y); }, x, y);
+                             });
   assign(first, first_alone);
   assign(second, second_alone);
 }
