@@ -1,0 +1,1 @@
+"""The commands `pyjm conform`, `pyjm compare` and `pyjm merge`."""

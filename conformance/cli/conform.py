@@ -1,0 +1,179 @@
+"""pyjm conform: run the suite."""
+
+import argparse
+import math
+import os
+import re
+from collections.abc import Callable
+
+from pyjm._arguments import choose
+from pyjm._restrictions.profiles import profile_named
+
+from .. import compile_only
+from ..reports import terminal, wording
+from ..reports.expectations import Expectations, read_expectations
+from ..reports.files import require_writable
+from ..reports.model import Device, Report, Shard
+from ..runner import machine
+from ..runner.batches import kernels_of
+from ..runner.plan import Settings
+from ..runner.resume import resumed
+from ..runner.run import Run
+from ..runner.selection import CATALOGUE, LEVELS, Selection
+from ..runner.session import default_workers
+from . import outputs
+
+_LOAD_STORE_OPTS = ("0", "1", "2", "3")
+_MOST_WORKERS = 1024
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = (
+        "The exit status is 0 only if the run finished, cases ran, and none failed, crashed or "
+        "timed out."
+    )
+    add = parser.add_argument_group("what is judged").add_argument
+    add(
+        "--device",
+        action="append",
+        default=[],
+        help="a filter such as level_zero:gpu:0, or `all` for every GPU tile; may be repeated",
+    )
+    add("--arch", help="the profile (default: the device's own, or else pvc)")
+    add("--backend", default="auto", help="native, portable or auto (default)")
+    add("--compile-only", action="store_true", help="build the native kernels, with no device")
+    add(
+        "--load-store-opt",
+        choices=_LOAD_STORE_OPTS,
+        help=f"the driver's {machine.LOAD_STORE_OPT}: 3 allows 2D block messages, 0 none at all",
+    )
+
+    add = parser.add_argument_group("which cases").add_argument
+    add("--level", default="quick", help="quick (default) or full")
+    add("-k", default="", metavar="EXPR", help="as in pytest: -k 'offset and not packed'")
+    add("--case", action="append", default=[], metavar="ID", help="just this one; may be repeated")
+    add("--shard", type=_shard, metavar="I/N", help="part I of N, from 1; see `pyjm merge`")
+    add("--list", action="store_true", help="print the IDs and run nothing")
+
+    add = parser.add_argument_group("how to run").add_argument
+    add("-n", type=_workers, metavar="N", help="worker processes (default: by cores and memory)")
+    add("--seed", type=_seed, default=0, metavar="N", help="for the inputs (default 0)")
+    add("--timeout", type=_seconds, default=120, metavar="S", help="for a case (default 120)")
+    add("--build-timeout", type=_seconds, default=600, metavar="S", help="likewise (default 600)")
+    add("--expectations", type=outputs.file_name, metavar="FILE", help="the known failures")
+    add("--resume", action="store_true", help="continue an interrupted run of the same command")
+
+    reports = parser.add_argument_group("reports")
+    reports.add_argument(
+        "--json", type=outputs.file_name, metavar="FILE", help="write what compare and merge read"
+    )
+    outputs.add_junit_and_html(reports)
+
+
+def run(args: argparse.Namespace, catalogue: str = CATALOGUE) -> int:
+    require_writable(outputs.paths(args), inputs=[args.expectations])
+    expectations = Expectations(read_expectations(args.expectations) if args.expectations else ())
+    level = choose("level", args.level, {name: name for name in LEVELS})
+    arch, backend, find_devices = _subject(args)
+    settings = Settings(
+        catalogue=catalogue,
+        arch=arch,
+        backend=backend,
+        level=level,
+        compile_only=args.compile_only,
+        seed=args.seed,
+        load_store_opt=_load_store_opt(args),
+        case_timeout=args.timeout,
+        build_timeout=args.build_timeout,
+    )
+    selection = Selection(args.k.strip(), tuple(case_id.strip() for case_id in args.case))
+    suite = Run(settings, selection, args.shard)
+    notes = terminal.plain_console(stderr=True)
+    if not suite.cases:
+        notes.print(f"No case of level {level} is selected. --list alone shows the IDs.")
+    if args.list:
+        print("".join(f"{case.id}\n" for case in suite.cases), end="", flush=True)
+        kernels = wording.counted(len(kernels_of(suite.cases)), "kernel")
+        notes.print(f"{wording.counted(len(suite.cases), 'case')}, {kernels}")
+        return 0 if suite.cases else 1
+
+    so_far = suite.blank_report(find_devices())
+    if args.resume:
+        so_far = resumed(so_far, args.json)
+    notes.print(_announcement(so_far, is_resumed=args.resume))
+    workers = args.n or default_workers(len(so_far.devices), compile_only=args.compile_only)
+    report = suite.execute(so_far, expectations, args.json, workers)
+    try:
+        outputs.write_reports(report, args)
+    finally:
+        terminal.print_summary(terminal.plain_console(), report)
+    if suite.signal:
+        return 128 + suite.signal
+    return 1 if report.objection() else 0
+
+
+def _subject(args: argparse.Namespace) -> tuple[str, str, Callable[[], list[Device]]]:
+    """The profile, the back end, and the devices, which --list does not need."""
+    names = {name: name for name in ("auto", "native", "portable")}
+    backend = choose("backend", args.backend, names)
+    arch = None if args.arch is None else profile_named(args.arch).name
+    if args.compile_only:
+        if args.device or backend == "portable":
+            raise ValueError(
+                "--compile-only builds native kernels with no device. Leave out --device and "
+                "--backend, and name the hardware with --arch."
+            )
+        name = arch or "pvc"
+        return name, "native", lambda: [Device(name, name, compile_only.compiler_version(name))]
+    if args.list and arch and backend != "auto":
+        return arch, backend, list
+    targets = machine.choose_targets(args.device, arch, backend)
+    return targets[0].arch, targets[0].backend, lambda: list(map(machine.describe, targets))
+
+
+def _announcement(report: Report, *, is_resumed: bool) -> str:
+    where = ", ".join(device.id for device in report.devices)
+    action = f"Compiling for {where}" if report.compile_only else f"Running on {where}"
+    size = f"{wording.counted(report.planned, 'case')}, {wording.counted(report.kernels, 'kernel')}"
+    kept = f"; {len(report.cases):,} done in an earlier run" if is_resumed else ""
+    return f"{action}: {size}{kept}."
+
+
+def _load_store_opt(args: argparse.Namespace) -> int | None:
+    """The driver obeys the variable whoever set it, so the report has to know."""
+    value = args.load_store_opt or os.environ.get(machine.LOAD_STORE_OPT, "").strip()
+    if value and value not in _LOAD_STORE_OPTS:
+        raise ValueError(f"{machine.LOAD_STORE_OPT} is {value!r}. Unset it, or set it to 0 to 3.")
+    return int(value) if value else None
+
+
+def _shard(text: str) -> Shard:
+    match = re.fullmatch(r"\s*(\d{1,9})\s*/\s*(\d{1,9})\s*", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise argparse.ArgumentTypeError(f"{text!r} is not I/N with I from 1 to N, as in 1/4")
+    return Shard(int(match[1]), int(match[2]))
+
+
+def _workers(text: str) -> int | None:
+    if text.strip().lower() in ("auto", "logical"):
+        return None
+    if not text.strip().isdecimal() or int(text) > _MOST_WORKERS:
+        raise argparse.ArgumentTypeError(f"{text!r} is not auto or a count up to {_MOST_WORKERS}")
+    return max(1, int(text))  # pytest's -n 0, but a crash has to be survived
+
+
+def _seed(text: str) -> int:
+    match = re.fullmatch(r"(0x[0-9a-f]{1,16})|(\d{1,20})", text.strip().lower())
+    if not match:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to 2^64")
+    return int(match[0], 16 if match[1] else 10)
+
+
+def _seconds(text: str) -> float:
+    try:
+        seconds = float(text.strip().removesuffix("s"))
+    except ValueError:
+        seconds = math.nan
+    if not seconds > 0:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
+    return seconds

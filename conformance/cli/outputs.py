@@ -1,0 +1,31 @@
+"""The report files that `conform` and `merge` can write."""
+
+import argparse
+from pathlib import Path
+
+from ..reports.files import write_atomically
+from ..reports.html_page import report_html
+from ..reports.json_format import report_json
+from ..reports.junit import report_junit
+from ..reports.model import Report
+
+
+def file_name(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+def add_junit_and_html(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--junit", type=file_name, metavar="FILE", help="write JUnit XML")
+    parser.add_argument(
+        "--html", type=file_name, metavar="FILE", help="write one self-contained page"
+    )
+
+
+def paths(args: argparse.Namespace) -> list[Path | None]:
+    return [args.json, args.junit, args.html]
+
+
+def write_reports(report: Report, args: argparse.Namespace) -> None:
+    for path, render in zip(paths(args), (report_json, report_junit, report_html), strict=True):
+        if path:
+            write_atomically(path, render(report))

@@ -1,0 +1,70 @@
+"""The report as one HTML page, with no script and nothing to fetch."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import jinja2
+
+from . import wording
+from .coverage import coverage_tables
+from .model import FAILURES, Record, Report
+
+# A browser cannot lay out a map for each of tens of thousands of failures.
+_IN_DETAIL = 300
+
+
+def report_html(report: Report) -> str:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["number"] = "{:,}".format
+    failures = report.failures()
+    detailed = _from_every_cell(failures)
+    anchors: dict[tuple[str, str], int] = {}
+    for number, record in enumerate(detailed):
+        anchors.setdefault((record.row, record.column), number)
+    shown = set(detailed)
+    page = templates.get_template("report.html").render(
+        report=report,
+        wording=wording,
+        tables=coverage_tables(report),
+        failing_outcomes=FAILURES,
+        detailed=detailed,
+        other_failures=[record for record in failures if record not in shown],
+        anchors=anchors,
+        undecided=_by_reason(report),
+        map_runs=_map_runs,
+    )
+    return wording.printable(page)
+
+
+def _from_every_cell(failures: list[Record]) -> list[Record]:
+    """The first failure of each cell, then the second, and so on: one fault cannot take it all."""
+    seen: dict[tuple[str, str], int] = defaultdict(int)
+    ranked = []
+    for position, record in enumerate(failures):
+        seen[record.row, record.column] += 1
+        ranked.append((seen[record.row, record.column], position))
+    return [failures[position] for position in sorted(at for _, at in sorted(ranked)[:_IN_DETAIL])]
+
+
+def _by_reason(report: Report) -> dict[tuple[str, str], list[Record]]:
+    groups: dict[tuple[str, str], list[Record]] = defaultdict(list)
+    for record in report.cases:
+        if record.outcome in ("xfail", "xpass", "unsupported"):
+            groups[record.outcome, wording.excuse(record) or record.message].append(record)
+    return dict(sorted(groups.items()))
+
+
+def _map_runs(cell_map: tuple[str, ...]) -> list[tuple[int, int, int]]:
+    """Row, column and length of each run of wrong cells."""
+    return [
+        (row, run.start(), len(run[0]))
+        for row, line in enumerate(cell_map)
+        for run in re.finditer(r"[^.]+", line)
+    ]

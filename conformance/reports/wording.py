@@ -1,0 +1,88 @@
+"""The sentences that the terminal, the HTML page and JUnit XML share."""
+
+import re
+
+from .model import Record, Report
+
+# What XML 1.0 forbids, and what would let a driver's log steer a terminal.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_OVERLOADS = {"native": "the compiler's own (native)", "emulated": "pyjm's (emulated)"}
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds < 120 else f"{seconds / 60:.1f} min"
+
+
+def facts(report: Report) -> list[tuple[str, str]]:
+    """What ran where, as labelled lines."""
+    lines = [
+        ("Device", f"{device.name} ({device.id}, driver {device.driver})")
+        for device in report.devices
+    ]
+    if report.compile_only:
+        lines = [("Device", "none: kernels are compiled, not run")]
+        lines += [("Compiler", device.driver) for device in report.devices]
+    lines += [("Profile", report.arch), ("Back end", report.backend)]
+    if report.offset_overloads:
+        overloads = _OVERLOADS.get(report.offset_overloads, report.offset_overloads)
+        lines.append(("Offset overloads", overloads))
+    if report.load_store_opt is not None:
+        note = "" if report.backend == "native" else " (no effect on the portable back end)"
+        lines.append(("Load/store opt", f"{report.load_store_opt}{note}"))
+    selection = [f"level {report.level}"] if report.level else []
+    selection += [f"-k {report.keyword!r}"] if report.keyword else []
+    selection += [f"shard {report.shard}"] if report.shard else []
+    planned = counted(report.planned or len(report.cases), "case")
+    selection += [planned, counted(report.kernels, "kernel"), f"seed {report.seed}"]
+    return [*lines, ("Selection", ", ".join(selection))]
+
+
+def scope(report: Report) -> str:
+    """What the verdict is a verdict on."""
+    if report.compile_only:
+        return "Nothing ran: these kernels were only compiled, which says nothing of their results."
+    if report.backend == "portable":
+        return "A portable run judges pyjm, not matrix hardware: no matrix engine was used."
+    return "A native run judges the device's matrix hardware, its driver and the SYCL compiler."
+
+
+def verdict(report: Report) -> str:
+    if not report.finished:
+        return "INCOMPLETE"
+    if report.objection():
+        return "FAILED"
+    return "BUILT" if report.compile_only else "PASSED"
+
+
+def tally(report: Report) -> str:
+    parts = [f"{count:,} {outcome}" for outcome, count in report.counts().items()]
+    if report.planned > len(report.cases):
+        parts.append(f"{report.planned - len(report.cases):,} not run")
+    return ", ".join(parts) or "no results"
+
+
+def excuse(record: Record) -> str:
+    if not record.excuse:
+        return ""
+    source = {
+        "gap": "Known compiler gap",
+        "interpretation": "Rests on a reading of the specification",
+        "expectations": "In the expectations file",
+    }
+    return f"{source[record.excuse.kind]}: {record.excuse.reason}"
+
+
+def explanation(record: Record) -> str:
+    """All that is known of a result that is not a plain success, except its log."""
+    parts = [record.message, *record.cell_map, excuse(record)]
+    parts += [f"Rule: {record.rule}"] if record.rule else []
+    parts += [f"Reproduce: {record.reproduce}"] if record.reproduce else []
+    return printable("\n".join(filter(None, parts)))

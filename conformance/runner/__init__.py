@@ -1,0 +1,1 @@
+"""Runs the catalogue on pytest-xdist workers, and outlives whatever happens to them."""

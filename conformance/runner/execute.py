@@ -1,0 +1,140 @@
+"""Runs one case, in a worker, and turns whatever happens into a record."""
+
+import hashlib
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from pyjm._runtime.program import DeviceKernel, load_kernel
+from pyjm._runtime.target import Target
+
+from .. import compile_only
+from ..case import Case, KernelSource, Mismatch, Unsupported
+from ..reports.model import FAILURES, Record
+from .batches import Build
+from .builds import Builder, BuildFailed
+from .known_gaps import is_switched_off, known_gap
+from .plan import Settings
+from .workspace import Failure, WorkerFiles, Workspace, shortened
+
+
+def record_of(case: Case, device: str, failure: Failure | None = None) -> Record:
+    record = Record(case.id, device, "pass", case.rule, *case.cell)
+    record = replace(record, interpretation=case.interpretation or "")
+    if not failure:
+        return record
+    return replace(record, outcome=failure.outcome, message=failure.message, log=failure.log)
+
+
+def without_verdict_if_ambiguous(record: Record) -> Record:
+    if record.interpretation and record.outcome in FAILURES:
+        return record.excused("interpretation", record.interpretation)
+    return record
+
+
+class CaseContext:
+    """The kernel is built on first use, so a case that finds itself unsupported builds none."""
+
+    def __init__(self, target: Target, seed: list[int], load: Callable[[], DeviceKernel]) -> None:
+        self.target = target
+        self._seed = seed
+        self._load = load
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(self._seed)
+
+    @cached_property
+    def kernel(self) -> DeviceKernel:
+        return self._load()
+
+
+class Executor:
+    def __init__(
+        self, settings: Settings, device: str, workspace: Workspace, files: WorkerFiles
+    ) -> None:
+        self._settings = settings
+        self._device = device
+        self._files = files
+        self._builder = Builder(settings, workspace, files)
+        self._loaded: tuple[KernelSource, DeviceKernel] | None = None
+        self._target = None
+        if not settings.compile_only:
+            self._target = Target(device, arch=settings.arch, backend=settings.backend)
+        self.device_is_suspect = False
+
+    def run(self, case: Case, build: Build) -> Record:
+        started = time.monotonic()
+        self._begin(case)
+        record = self._judge(case, build)
+        self._files.begin("idle")
+        output = self._files.take_output()
+        if output and record.outcome != "pass":
+            record = replace(record, log=shortened(f"{record.log}\n{output}"))
+        record = replace(record, seconds=round(time.monotonic() - started, 4))
+        return without_verdict_if_ambiguous(record)
+
+    def _begin(self, case: Case) -> None:
+        self._files.begin("case", case.id, self._settings.case_timeout)
+
+    def _judge(self, case: Case, build: Build) -> Record:
+        record = record_of(case, self._device)
+        gap = known_gap(case.kernel, self._settings)
+        try:
+            self._perform(case, build)
+        except Unsupported as reason:
+            return replace(record, outcome="unsupported", message=str(reason))
+        except BuildFailed as error:
+            record = record_of(case, self._device, error.failure)
+        except Mismatch as error:
+            record = replace(record, outcome="fail", message=str(error), cell_map=error.cell_map)
+            # A gap excuses a kernel that does not build, but never a wrong result.
+            if not self._settings.compile_only:
+                return record
+        except (Exception, SystemExit) as error:
+            self.device_is_suspect = isinstance(error, RuntimeError | MemoryError)
+            message = f"{type(error).__name__}: {error}"
+            return replace(record, outcome="fail", message=message, log=traceback.format_exc())
+        else:
+            record = replace(record, outcome="built") if self._settings.compile_only else record
+        return record.excused("gap", gap) if gap else record
+
+    def _perform(self, case: Case, build: Build) -> None:
+        if is_switched_off(case.kernel, self._settings):
+            raise Unsupported("checked access and prefetch need --load-store-opt 3")
+        if self._target is None:
+            self._compile(case, build)
+            return
+        target = self._target
+        seed = [self._settings.seed, int.from_bytes(hashlib.sha256(case.id.encode()).digest()[:8])]
+        case.run(CaseContext(target, seed, lambda: self._load(case, build, target)))
+
+    def _compile(self, case: Case, build: Build) -> None:
+        kernel = case.kernel
+        assert kernel is not None
+        _, spirv = self._builder.translate(kernel, build)
+        self._builder.attempt(
+            (self._device, kernel.name),
+            lambda: compile_only.check_kernel(kernel, spirv, self._settings.arch),
+        )
+
+    def _load(self, case: Case, build: Build, target: Target) -> DeviceKernel:
+        kernel = case.kernel
+        if kernel is None:
+            raise AttributeError(f"{case.id} has no kernel")
+        if self._loaded and self._loaded[0].name == kernel.name:
+            return self._loaded[1]
+        source, _ = self._builder.translate(kernel, build)
+
+        def build_for_device() -> DeviceKernel:
+            # On a GPU, the driver's compiler is what is under test.
+            reuse = not target.device.is_gpu
+            return load_kernel(source, kernel.name, target.queue, reuse_machine_code=reuse)
+
+        self._loaded = kernel, self._builder.attempt((self._device, kernel.name), build_for_device)
+        self._begin(case)
+        return self._loaded[1]

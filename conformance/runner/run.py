@@ -1,0 +1,117 @@
+"""One run, from the choice of cases to the finished report."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pyjm._runtime.program import is_translated
+
+from ..case import KernelSource
+from ..citations import RULES
+from ..reports.expectations import Expectations
+from ..reports.journal import Journal
+from ..reports.model import Device, EmptyCell, Report, Shard
+from . import machine
+from .batches import group_builds, kernels_of, make_batches, take_shard
+from .builds import source_of
+from .known_gaps import known_gap
+from .plan import Plan, Settings
+from .progress import shown_progress
+from .results import Results
+from .resume import journal_path
+from .selection import Selection, catalogue_named, digest, one_for_each_kernel
+from .session import environment, interruptible, run_plan
+
+
+class Run:
+    def __init__(self, settings: Settings, selection: Selection, shard: Shard | None) -> None:
+        self._settings, self._selection, self._shard = settings, selection, shard
+        self._catalogue = catalogue_named(settings.catalogue)
+        whole_level = self._catalogue.cases(settings.arch, settings.level)
+        # From the whole level, so that another selection finds the same builds in the cache.
+        self._builds = group_builds(kernels_of(whole_level).values(), self._is_suspect)
+        selected = selection.apply(whole_level, compile_only=settings.compile_only)
+        self._digest = digest(selected)
+        self.cases = take_shard(selected, self._builds, shard) if shard else selected
+        self.signal = 0  # the one that ended the run
+
+    def _is_suspect(self, kernel: KernelSource) -> bool:
+        return known_gap(kernel, self._settings) is not None
+
+    def blank_report(self, devices: Sequence[Device]) -> Report:
+        settings = self._settings
+        used_rules = {case.rule for case in self.cases}
+        # The quick level samples the sweep, so most of its cells are empty for no other reason.
+        empty_cells = self._catalogue.empty_cells(settings.arch) if settings.level == "full" else {}
+        return Report(
+            arch=settings.arch,
+            backend=settings.backend,
+            devices=tuple(devices),
+            offset_overloads=machine.whose_offset_overloads(settings.arch, settings.backend),
+            compile_only=settings.compile_only,
+            level=settings.level,
+            keyword=self._selection.keyword,
+            selection=self._digest,
+            shard=self._shard,
+            seed=settings.seed,
+            load_store_opt=settings.load_store_opt,
+            versions=machine.versions(),
+            environment=machine.compiler_variables(),
+            started=datetime.now(UTC).isoformat(timespec="seconds"),
+            planned=len(self.cases) * len(devices),
+            kernels=len(kernels_of(self.cases)),
+            rules={
+                key: f"{citation.section}: {citation.wording}"
+                for key, citation in RULES.items()
+                if key in used_rules
+            },
+            empty_cells=tuple(EmptyCell(*cell, reason) for cell, reason in empty_cells.items()),
+            cases=(),
+        )
+
+    def execute(
+        self, so_far: Report, expectations: Expectations, json_path: Path | None, workers: int
+    ) -> Report:
+        """Runs what `so_far` lacks. An interruption gives a report too, and sets `signal`."""
+        plan = self._plan(so_far)
+        variables = machine.driver_settings(
+            any(device.is_gpu for device in so_far.devices), self._settings.load_store_opt
+        )
+        journal = None
+        with suppress(OSError):  # a read-only cache costs only --resume
+            journal = Journal(journal_path(so_far, json_path), so_far)
+        with interruptible() as signals, shown_progress(so_far.planned) as advance:
+            results = Results(so_far, expectations, json_path, journal, advance)
+            try:
+                results.checkpoint()  # an older run's report must not pass for this one's
+                with environment(variables):
+                    cases = {case.id: case for case in self.cases}
+                    stopped_because = run_plan(plan, cases, results, workers)
+            except KeyboardInterrupt:
+                self.signal = signals[0] if signals else 2
+                stopped_because = "interrupted; the same command with --resume continues it"
+            report = results.report(stopped_because)
+            results.save(report)
+            if journal:
+                journal.close(keep=not report.finished)
+        return replace(report, stale_expectations=expectations.stale(report.cases, self._every_id))
+
+    def _plan(self, so_far: Report) -> Plan:
+        batches = make_batches(
+            self.cases,
+            self._builds,
+            is_cached=lambda build: is_translated(source_of(build, self._settings)),
+            is_suspect=self._is_suspect,
+        )
+        return Plan(self._settings, tuple(device.id for device in so_far.devices), batches)
+
+    def _every_id(self) -> list[str]:
+        """Of both levels and both kinds of run, since one expectations file can serve them all."""
+        cases = [
+            case
+            for level in dict.fromkeys([self._settings.level, "full"])
+            for case in self._catalogue.cases(self._settings.arch, level)
+        ]
+        return [case.id for case in cases + one_for_each_kernel(cases)]

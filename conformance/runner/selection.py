@@ -1,0 +1,98 @@
+"""Which cases a run takes from the catalogue."""
+
+import difflib
+import hashlib
+import importlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol, cast
+
+from _pytest.mark.expression import Expression  # pytest's -k, without collecting every case
+
+from ..case import Case
+
+CATALOGUE = "pyjm.conformance.catalogue"
+LEVELS = ("quick", "full")
+
+
+class Catalogue(Protocol):
+    def cases(self, arch: str, level: str) -> list[Case]: ...
+
+    def empty_cells(self, arch: str) -> dict[tuple[str, str], str]: ...
+
+
+def catalogue_named(module: str) -> Catalogue:
+    return cast(Catalogue, importlib.import_module(module))
+
+
+def kernel_id(case: Case) -> str:
+    return f"{case.id.partition('.')[0]}.kernel.{case.kernel.name}" if case.kernel else ""
+
+
+def one_for_each_kernel(cases: Iterable[Case]) -> list[Case]:
+    """What --compile-only reports on: each kernel, under the rule and cell of its first case."""
+    firsts: dict[str, Case] = {}
+    for case in cases:
+        if case.kernel and case.kernel.name not in firsts:
+            firsts[case.kernel.name] = replace(case, id=kernel_id(case), interpretation=None)
+    return list(firsts.values())
+
+
+@dataclass(frozen=True)
+class Selection:
+    keyword: str = ""
+    exact_ids: tuple[str, ...] = ()
+
+    def apply(self, cases: Sequence[Case], *, compile_only: bool) -> list[Case]:
+        """Under --compile-only a kernel is chosen by its own ID or by that of any of its cases."""
+        kernels = one_for_each_kernel(cases) if compile_only else []
+        candidates = [*cases, *kernels]
+        self._require_known([case.id for case in candidates])
+        wanted = {case_id.lower() for case_id in self.exact_ids}
+        if wanted:
+            candidates = [case for case in candidates if case.id.lower() in wanted]
+        matches = _keyword_matcher(self.keyword)
+        if not compile_only:
+            return [case for case in candidates if matches(case.id)]
+        own_ids = {case.kernel.name: case.id for case in kernels if case.kernel}
+        # A kernel's own entry would satisfy `not NAME` whatever its cases are called.
+        is_wanted = {case.kernel.name for case in candidates if case.kernel}
+        names = {
+            case.kernel.name
+            for case in cases
+            if case.kernel and matches(f"{case.id} {own_ids[case.kernel.name]}")
+        }
+        names &= is_wanted
+        return [case for case in kernels if case.kernel and case.kernel.name in names]
+
+    def _require_known(self, ids: Sequence[str]) -> None:
+        known = {case_id.lower() for case_id in ids}
+        for case_id in self.exact_ids:
+            if case_id.lower() not in known:
+                close = difflib.get_close_matches(case_id, ids, n=1, cutoff=0.9)
+                raise ValueError(
+                    f"no case {case_id!r} at this level and profile. "
+                    + (f"Did you mean {close[0]}? " if close else "")
+                    + "--list shows the IDs, and --level full has them all."
+                )
+
+
+def _keyword_matcher(keyword: str) -> Callable[[str], bool]:
+    if not keyword.strip():
+        return lambda _: True
+
+    def matches(text: str) -> bool:
+        return expression.evaluate(lambda word, /, **_: word.lower() in text.lower())
+
+    try:
+        expression = Expression.compile(keyword)
+    except Exception as error:  # its class depends on pytest's version
+        raise ValueError(
+            f"-k {keyword!r} is not an expression: {getattr(error, 'msg', error)}. Join parts of "
+            "case IDs with and, or, not and parentheses, as in -k 'offset and not packed'."
+        ) from None
+    return matches
+
+
+def digest(cases: Iterable[Case]) -> str:
+    return hashlib.sha256("\n".join(sorted(case.id for case in cases)).encode()).hexdigest()[:16]

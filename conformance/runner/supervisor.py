@@ -1,0 +1,140 @@
+"""The controller's pytest plugin: it gathers records, ends what overruns, and lays the blame."""
+
+import json
+import os
+import signal
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import execnet
+import pytest
+from xdist.workermanage import WorkerController
+
+from ..case import Case
+from ..reports.json_format import decode
+from ..reports.model import Record
+from .execute import record_of, without_verdict_if_ambiguous
+from .plan import Plan
+from .results import Results
+from .scheduler import BatchScheduler, device_of
+from .workspace import Failure, Step, WorkerFiles, Workspace
+
+_BLAMELESS_DEATHS_A_WORKER = 3
+_START_SECONDS = 600
+
+# In a session of its own, a worker can be killed with its compilers, and Ctrl-C is ours alone.
+_DETACH = "import os; os.setsid(); channel.send(os.getpid())"
+
+
+@dataclass
+class _Worker:
+    pid: int
+    files: WorkerFiles
+    overran: Step | None = None
+
+    def kill(self) -> None:
+        with suppress(ProcessLookupError):
+            os.killpg(self.pid, signal.SIGKILL)
+
+    def cause_of_death(self) -> str:
+        """Leaves the process for execnet to reap."""
+        with suppress(ChildProcessError):
+            if status := os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOWAIT):
+                if status.si_code == os.CLD_EXITED:
+                    return f"exited with status {status.si_status}"
+                return f"died of signal {status.si_status} ({signal.strsignal(status.si_status)})"
+        return "died"
+
+
+class Supervisor:
+    def __init__(
+        self,
+        plan: Plan,
+        cases: Mapping[str, Case],
+        scheduler: BatchScheduler,
+        workspace: Workspace,
+        results: Results,
+    ) -> None:
+        self._plan = plan
+        self._cases = cases
+        self._scheduler = scheduler
+        self._workspace = workspace
+        self._results = results
+        self._workers: dict[str, _Worker] = {}
+        self._lock = threading.RLock()  # `kill_overdue` runs on the watchdog's thread
+        self._blameless_deaths: dict[int, int] = {}
+        self.error = ""
+
+    def kill_overdue(self) -> None:
+        with self._lock:
+            for worker in self._workers.values():
+                if not worker.overran and (step := worker.files.step()).is_overdue():
+                    worker.overran = step
+                    worker.kill()
+
+    def kill_all(self) -> None:
+        with self._lock:
+            while self._workers:
+                _, worker = self._workers.popitem()
+                worker.kill()
+                worker.files.close()
+
+    def pytest_xdist_make_scheduler(self) -> BatchScheduler:
+        return self._scheduler
+
+    def pytest_xdist_newgateway(self, gateway: execnet.Gateway) -> None:
+        pid = gateway.remote_exec(_DETACH).receive()
+        files = self._workspace.files_of(gateway.id)
+        files.take_output()
+        files.begin("start", limit=_START_SECONDS)
+        with self._lock:
+            self._workers[gateway.id] = _Worker(pid, files)
+
+    def pytest_configure_node(self, node: WorkerController) -> None:
+        node.workerinput |= {"device": device_of(node), "pid": os.getpid()}
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._blameless_deaths.pop(device_of(report.node), None)
+        self._results.add(decode(Record, json.loads(report.record), "case"))
+
+    def pytest_testnodedown(self, node: WorkerController, error: object) -> None:
+        if error is None:
+            return
+        with self._lock:
+            worker = self._workers.pop(node.gateway.id)
+        worker.kill()
+        step, log = worker.overran or worker.files.step(), worker.files.take_output()
+        worker.files.close()
+        if worker.overran:
+            failure = Failure("timeout", f"did not finish in {step.limit:g} s", log)
+        else:
+            failure = Failure("crash", f"crashed: the worker {worker.cause_of_death()}", log)
+        self._blame(step, failure, device_of(node), error)
+
+    def _blame(self, step: Step, failure: Failure, device: int, error: object) -> None:
+        device_id = self._plan.devices[device]
+        if step.kind == "case":
+            failure = replace(failure, message=f"the case {failure.message}")
+            record = record_of(self._cases[step.subject], device_id, failure)
+            self._results.add(without_verdict_if_ambiguous(record))
+        elif step.kind == "build":
+            # The next worker finds this, and splits the build or fails the kernel's cases.
+            failure = replace(failure, message=f"its kernel's build {failure.message}")
+            self._workspace.record_failure(step.subject, failure)
+        elif step.kind != "retired":
+            deaths = self._blameless_deaths[device] = self._blameless_deaths.get(device, 0) + 1
+            if deaths >= _BLAMELESS_DEATHS_A_WORKER * self._scheduler.workers[device]:
+                last_words = failure.log.splitlines()[-12:] or str(error).splitlines()[-12:]
+                self.error = "\n".join([f"workers for {device_id} cannot start:", *last_words])
+                pytest.exit(self.error)
+
+    def pytest_internalerror(self, excrepr: object) -> bool:
+        self.error = self.error or f"the runner failed:\n{excrepr}"
+        pytest.exit(self.error)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self) -> None:
+        """Before xdist, which would wait ten seconds for a busy worker."""
+        self.kill_all()
