@@ -27,6 +27,10 @@ def key_of(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode(errors="replace")).hexdigest()
 
 
+def holds(key: str) -> bool:
+    return os.access(folder() / f"{key}.zip", os.R_OK)
+
+
 def read(key: str) -> dict[str, bytes] | None:
     path = folder() / f"{key}.zip"
     try:

@@ -41,6 +41,11 @@ def translate(source: Source) -> dict[str, bytes]:
         return _translate(source, headers_digest())
 
 
+def is_translated(source: Source) -> bool:
+    """Whether the disk cache has an entry for it, which may yet prove damaged."""
+    return disk.holds(_translation_key(source, headers_digest()))
+
+
 def load_module(
     source: Source, name: str, queue: dpctl.SyclQueue, *, reuse_machine_code: bool = True
 ) -> sycl.DeviceModule:
@@ -78,13 +83,18 @@ def _load_kernel(
 def _translate(source: Source, _headers: str) -> dict[str, bytes]:
     headers = read_headers_digest()
     options = [*_OPTIONS, *source.options]
-    key = disk.key_of(source.text, options, source.instantiations, headers, runtime_version())
+    key = _translation_key(source, headers)
     if (modules := disk.read(key)) is None:
         options += [f"-I{folder}" for folder in _paths.include_folders()]
         modules = run_compiler("translate", source.text, options, list(source.instantiations))
         if headers == read_headers_digest():  # else nobody knows which version was compiled
             disk.write(key, modules)
     return modules
+
+
+def _translation_key(source: Source, headers: str) -> str:
+    options = [*_OPTIONS, *source.options]
+    return disk.key_of(source.text, options, source.instantiations, headers, runtime_version())
 
 
 def _machine_code(module: bytes, options: list[str], device: dpctl.SyclDevice) -> bytes:
