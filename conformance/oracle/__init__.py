@@ -1,0 +1,1 @@
+"""What the specifications require, restated in NumPy. Nothing here imports the rest of pyjm."""

@@ -1,0 +1,43 @@
+"""D = A * B + C, and how far a floating-point result may be from it."""
+
+import numpy as np
+
+from .combinations import Types
+from .elements import FP32, INT32, Array
+
+# The K of one 16-bit instruction, after which a 16-bit accumulator may be rounded.
+INSTRUCTION_DEPTH = 16
+
+
+def multiply_add(a: Array, b: Array, c: Array) -> Array:
+    """Integers modulo 2^32; floats in float64, whose own error is far below any bound here."""
+    if c.dtype == INT32.dtype:
+        return INT32.cast(a.astype(np.int64) @ b.astype(np.int64) + c)
+    # Not `@`: a BLAS may skip a zero factor, and starts its sums from +0.
+    with np.errstate(invalid="ignore"):
+        terms = a.astype(np.float64).T[:, :, None] * b.astype(np.float64)[:, None, :]
+        total: Array = c.astype(np.float64)
+        for term in terms:
+            total = total + term
+    return total
+
+
+def magnitude(a: Array, b: Array, c: Array) -> Array:
+    """|A| * |B| + |C|, which no partial sum exceeds, in whatever order it is taken."""
+    a, b, c = (np.abs(each.astype(np.float64)) for each in (a, b, c))
+    total: Array = a @ b + c
+    return total
+
+
+def error_bound(types: Types, a: Array, b: Array, c: Array) -> Array:
+    """One fp32 ulp for each of K additions, and one of a 16-bit accumulator for each instruction.
+
+    Products are exact in fp32. A whole ulp, rather than half, admits any direction of rounding.
+    """
+    depth = a.shape[1]
+    relative = (1 + FP32.ulp) ** depth
+    narrowest = max(types[2].ulp, types[3].ulp)
+    if narrowest > FP32.ulp:
+        relative *= (1 + narrowest) ** -(-depth // INSTRUCTION_DEPTH)
+    bound: Array = (relative - 1) * magnitude(a, b, c)
+    return bound

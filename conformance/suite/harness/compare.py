@@ -1,0 +1,44 @@
+"""Comparisons that say where a tile is wrong."""
+
+import numpy as np
+
+from ...case import Mismatch
+from ...oracle.elements import Array
+
+
+def bits_of(values: Array) -> Array:
+    return values.view(f"u{values.itemsize}")
+
+
+def draw_map(wrong: Array) -> tuple[str, ...]:
+    return tuple("".join(row) for row in np.where(np.atleast_2d(wrong), "X", "."))
+
+
+def expect_equal(
+    actual: Array,
+    expected: Array,
+    *,
+    bound: Array | float = 0.0,
+    signed_zero: bool = False,
+    note: object = "",
+) -> None:
+    """Compares values, which float64 holds exactly. Any NaN equals any other."""
+    with np.errstate(invalid="ignore"):
+        got, wanted = actual.astype(np.float64), expected.astype(np.float64)
+        right = (got == wanted) | (np.abs(got - wanted) <= bound)
+    if signed_zero:
+        right &= np.signbit(got) == np.signbit(wanted)
+    wrong = ~(right | (np.isnan(got) & np.isnan(wanted)))
+    if not wrong.any():
+        return
+    first = tuple(np.argwhere(wrong)[0].tolist())
+    message = (
+        f"{wrong.sum()} of {wrong.size} elements are wrong; the first, {first}, is "
+        f"{got[first]:.10g} instead of {wanted[first]:.10g}"
+    )
+    sources = np.argwhere(wanted == got[first])
+    if np.any(bound):
+        message += f" ± {np.broadcast_to(bound, got.shape)[first]:.3g}"
+    elif len(sources) == 1:
+        message += f", which is the value for {tuple(sources[0].tolist())}"
+    raise Mismatch(f"{message}. {note}".rstrip(), draw_map(wrong))
