@@ -18,7 +18,7 @@ Pattern = Mapping[str, list[str | int]]
 @dataclass(frozen=True)
 class Gap:
     what: str  # the operations, in words
-    message: str  # the compiler's, for the first of them
+    message: str  # the compiler's, for one of them
     compiler: str
     archs: tuple[str, ...]  # profiles and families
     patterns: tuple[Pattern, ...]
@@ -66,8 +66,14 @@ def all_gaps() -> tuple[Gap, ...]:
 
     table = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     return tuple(
-        Gap(row["what"], row["message"], row["compiler"], tuple(row["archs"]), tuple(row["match"]))
-        for row in table.get("gap", ())
+        Gap(
+            what=row["what"],
+            message=row["message"],
+            compiler=row["compiler"],
+            archs=tuple(row["archs"]),
+            patterns=tuple(row["all"] | pattern for pattern in row.get("any", [{}])),
+        )
+        for row in table["gap"]
     )
 
 

@@ -1,18 +1,9 @@
 """The smallest kernel for each operation, so that a compiler's refusal has only one cause."""
 
+from pyjm._restrictions.elements import ELEMENTS
 from pyjm._restrictions.operation import MadOperation, Operation, TileOperation
 
 INCLUDES = ("pyjm/matrix.hpp", "sycl/ext/oneapi/experimental/work_group_memory.hpp")
-
-_TYPES = {
-    "bf16": "pyjm::bfloat16",
-    "fp16": "sycl::half",
-    "tf32": "pyjm::precision::tf32",
-    "fp32": "float",
-    "int8": "std::int8_t",
-    "uint8": "std::uint8_t",
-    "int32": "std::int32_t",
-}
 
 
 def _layout(name: str) -> str:
@@ -20,13 +11,13 @@ def _layout(name: str) -> str:
 
 
 def _stored(element: str) -> str:
-    return f"pyjm::storage_t<{_TYPES[element]}>"
+    return f"pyjm::storage_t<{ELEMENTS[element].cxx}>"
 
 
 def _declare(name: str, element: str, use: str, rows: int, cols: int, layout: str) -> str:
     in_type = "" if use == "accumulator" else f", {_layout(layout)}"
     return (
-        f"pyjm::joint_matrix<sycl::sub_group, {_TYPES[element]}, pyjm::use::{use}, "
+        f"pyjm::joint_matrix<sycl::sub_group, {ELEMENTS[element].cxx}, pyjm::use::{use}, "
         f"{rows}, {cols}{in_type}> {name};"
     )
 
