@@ -7,12 +7,42 @@ from pyjm._restrictions.profiles import profile_named
 
 from .case import Case
 from .oracle.combinations import ENGINES
-from .suite import load_store
+from .suite import (
+    annotated_ptr,
+    apply,
+    clipping,
+    combinations,
+    copy,
+    fallback,
+    fill,
+    load_store,
+    mad,
+    prefetch,
+    restrictions,
+    scans,
+    tf32,
+    tile_arrays,
+)
 from .suite.harness.sweep import EmptyCell, Sweep
 
 Level = Literal["quick", "full"]
 
-_MODULES = (load_store,)
+_MODULES = (
+    restrictions,
+    combinations,
+    load_store,
+    annotated_ptr,
+    clipping,
+    fallback,
+    prefetch,
+    mad,
+    tile_arrays,
+    fill,
+    apply,
+    copy,
+    tf32,
+    scans,
+)
 
 
 def _entries(arch: str, level: str) -> Iterator[Case | EmptyCell]:

@@ -28,7 +28,7 @@ RULES = {
     ),
     "packed-layout": Citation(
         f"{_INTEL}, layout::ext_intel_packed",
-        "Each 32-bit word of a packed B holds vertical neighbours; `stride` is between packed rows.",
+        "A 32-bit word of a packed B holds vertical neighbours; `stride` is between packed rows.",
     ),
     "load-offset": Citation(
         f"{_ONEAPI}, joint_matrix_load with row_index and col_index",

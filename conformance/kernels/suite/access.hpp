@@ -98,8 +98,8 @@ template <typename Kind, typename Form, typename Witness, typename Memory>
 PYJM_INLINE void load(Memory memory, void *buffer, void *selectors, void *results, arguments at) {
   const auto group = kernels::this_sub_group();
   typename Kind::tile tile;
-  Form::template load<Kind>(group, tile,
-                            memory.open(group, static_cast<typename Kind::value *>(buffer), at), at);
+  Form::template load<Kind>(
+      group, tile, memory.open(group, static_cast<typename Kind::value *>(buffer), at), at);
   Witness::reveal(group, tile, selectors, results);
 }
 

@@ -2,4 +2,6 @@
 #pragma once
 
 #include <suite/access.hpp>
+#include <suite/elementwise.hpp>
 #include <suite/fallback.hpp>
+#include <suite/mad.hpp>

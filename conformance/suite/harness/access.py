@@ -60,17 +60,25 @@ class Access:
         if self.form == "fallback":
             function = f"suite::fallback<{kind(self.tile)}>::{self.direction}<{helper}>"
         else:
-            function = f"suite::{self.direction}<{kind(self.tile)}, suite::{self.form}, {helper}>"
+            function = f"suite::{self.direction}<{kind(self.tile)}, {self.form_type}, {helper}>"
         return entry_point(
             self.stem,
             ", ".join(parameters),
             f"{function}({memory}, {', '.join(pointers)}, at)",
             self.size,
-            self._operations(),
-            ("suite/annotated.hpp",) if self.memory == "annotated" else COMMON_INCLUDES,
+            self.operations(),
+            self.includes,
         )
 
-    def _operations(self) -> list[Operation]:
+    @property
+    def form_type(self) -> str:
+        return f"suite::{self.form}"
+
+    @property
+    def includes(self) -> tuple[str, ...]:
+        return ("suite/annotated.hpp",) if self.memory == "annotated" else COMMON_INCLUDES
+
+    def operations(self) -> list[Operation]:
         space = "local" if self.memory == "local" else "global"
         tested = tile_call(self.direction, self.tile, self.size, self.form, space)
         if self.direction == "store":

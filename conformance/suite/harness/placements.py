@@ -78,6 +78,12 @@ def _checked(tile: Tile) -> Iterator[Variant]:
     yield Variant("base_4", replace(corner, misalignment=4), "base-alignment")
 
 
+def _nearby(tile: Tile, form: str, has_block_io: bool) -> Iterator[Variant]:
+    if form == "checked":
+        return _checked(tile)
+    return (_regular if form == "regular" else _offset)(tile, has_block_io)
+
+
 def _distant(tile: Tile, form: str) -> Iterator[Variant]:
     """These reserve up to 5 GiB of address space, of which they touch a few pages."""
     size, step = tile.element.size, tile.element.per_word
@@ -93,17 +99,15 @@ def _distant(tile: Tile, form: str) -> Iterator[Variant]:
             Variant("row_past_64k", Placement(roomy_stride(tile), (1 << 16) + 4), "wide-offset"),
             Variant("past_4g", Placement((1 << 20) // size, (1 << 12) + 4, 64), "wide-offset"),
         ]
+    rows, cols = tile.stored_shape
     for each in found:
-        rows, cols = tile.stored_shape
-        extent = each.at.row_index + rows, each.at.col_index + max(cols, LINE_BYTES)
-        yield replace(each, at=replace(each.at, extent=extent)) if form == "checked" else each
+        width = each.at.col_index + round_up(tile.element, cols, LINE_BYTES)
+        extent = (each.at.row_index + rows, width) if form == "checked" else None
+        yield replace(each, at=replace(each.at, extent=extent))
 
 
 def variants(tile: Tile, form: str, has_block_io: bool, distant: bool = False) -> list[Variant]:
-    if form == "checked":
-        found = list(_checked(tile))
-    else:
-        found = list((_regular if form == "regular" else _offset)(tile, has_block_io))
+    found = list(_nearby(tile, form, has_block_io))
     if distant:
         found += _distant(tile, form)
     # A small tile makes some of them coincide.
@@ -116,3 +120,8 @@ def variants(tile: Tile, form: str, has_block_io: bool, distant: bool = False) -
             for each in found
         ]
     return found
+
+
+def placement_named(name: str, tile: Tile, form: str) -> Placement:
+    """For a case whose subject is not the access."""
+    return next(each.at for each in _nearby(tile, form, True) if each.name == name)

@@ -89,6 +89,11 @@ def tile_id(tile: Tile) -> str:
     return f"{tile.use}.{tile.element.name}.{tile.rows}x{tile.cols}.{tile.layout}"
 
 
+def product_id(each: Product) -> str:
+    types = "_".join(element.name for element in each.types)
+    return f"{types}.{'x'.join(map(str, each.shape))}"
+
+
 @dataclass(frozen=True)
 class Sweep:
     arch: str
@@ -121,6 +126,12 @@ class Sweep:
 
     def featured(self) -> Iterator[Family]:
         return (family for family in self.families if family.is_featured)
+
+    def has(self, tile: Tile) -> bool:
+        return (tile.use, tile.element, tile.shape) in self._carriers
+
+    def family_of(self, tile: Tile) -> Family:
+        return next(each for each in self.families if tile in each.tiles(tile.layout))
 
     def carrier(self, tile: Tile) -> Product:
         """The first product that takes this tile and gives a 32-bit result."""
