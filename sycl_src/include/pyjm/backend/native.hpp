@@ -3,6 +3,7 @@
 
 #include <pyjm/backend/dpcpp.hpp>
 #include <pyjm/backend/keep_type.hpp>
+#include <pyjm/rules/combinations.hpp>
 
 #include <sycl/ext/oneapi/experimental/prefetch.hpp>
 
@@ -13,8 +14,24 @@ using namespace dpcpp;
 
 inline constexpr bool uses_compiler_offset_overloads = has_offset_overloads;
 
+// The CPU's compiler aborts the process on a tile or a form that AMX lacks, so none may reach it.
 template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Cols, layout Layout>
-using tile = oneapi::joint_matrix<Group, T, Use, Rows, Cols, Layout>;
+struct tile_for {
+  static_assert(!rules::is_amx(config::engine) ||
+                    rules::has_tile(config::engine, static_cast<rules::tile_use>(Use),
+                                    element_of<T>(), {Rows, Cols}),
+                "AMX has no tile of this type and shape: `pyjm devices` lists those it has");
+  using type = oneapi::joint_matrix<Group, T, Use, Rows, Cols, Layout>;
+};
+
+template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Cols, layout Layout>
+using tile = typename tile_for<Group, T, Use, Rows, Cols, Layout>::type;
+
+template <typename Tile> constexpr void require_checked_forms() {
+  static_assert(
+      sizeof(Tile) > 0 && rules::has_block_io(config::engine),
+      "checked forms need PVC or a later GPU: use the _fallback forms, or pad the matrix");
+}
 
 // Only accumulators, whose layout is dynamic, take it as an argument. `where` is the stride, after
 // the indices in the offset form.
@@ -70,6 +87,7 @@ PYJM_INLINE void store_at(Group group, const Tile &tile, Pointer base, std::size
 template <layout Layout, typename Group, typename Tile, typename Pointer>
 PYJM_INLINE void load(Group group, Tile &tile, Pointer base, std::size_t stride, layout given,
                       window limits) {
+  require_checked_forms<Tile>();
   const auto [height, width, row, col] = limits;
   if constexpr (Layout == layout::dynamic)
     intel::joint_matrix_load_checked(group, tile, base, stride, given, height, width, row, col);
@@ -79,6 +97,7 @@ PYJM_INLINE void load(Group group, Tile &tile, Pointer base, std::size_t stride,
 template <layout Layout, typename Group, typename Tile, typename Pointer>
 PYJM_INLINE void store(Group group, const Tile &tile, Pointer base, std::size_t stride,
                        layout given, window limits) {
+  require_checked_forms<Tile>();
   const auto [height, width, row, col] = limits;
   // DPC++ asks for a non-const accumulator, which it only reads; the specification does not.
   if constexpr (Layout == layout::dynamic)
@@ -109,6 +128,7 @@ PYJM_INLINE void fill(Group group, Tile &tile, Value value) {
 
 template <typename Group, typename Tile, typename Value>
 PYJM_INLINE void fill(Group group, Tile &tile, Value value, window limits) {
+  require_checked_forms<Tile>();
   intel::joint_matrix_fill_checked(group, tile, value, limits.height, limits.width,
                                    limits.row_index, limits.col_index);
 }
