@@ -42,6 +42,10 @@ class Unsupported(Exception):
     """The device lacks something that the case needs. This is never a pass."""
 
 
+class KnownFault(Unsupported):
+    """A wrong result with a known cause in a driver that is not the one being qualified."""
+
+
 @dataclass(frozen=True)
 class Case:
     id: str  # stable, with dots between its parts; the first part is its module

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice, product
 from math import prod
 
-from ..case import Case, Context, Mismatch, Unsupported
+from ..case import Case, Context, KnownFault, Mismatch, Unsupported
 from ..oracle.scans import OPERATORS, Launch, Scan, faults_of_joint, faults_over_group
 from .harness.scan_runs import TYPES, ScanKernel, scan_inputs
 from .harness.sweep import EmptyCell, Sweep
@@ -16,6 +16,11 @@ from .harness.sweep import EmptyCell, Sweep
 GROUPS_IGNORE_OPERATOR = (
     "How work-items form groups depends on neither operator nor type, so the sum of int32 alone "
     "is swept over dimensions and sub-group sizes."
+)
+
+_BROADCAST_FAULT = (
+    "At sub-group size 32, Intel's CPU driver (2026.2, on AVX2) gives half of a work-group the "
+    "wrong value in group_broadcast, which carries a joint scan from one stretch to the next."
 )
 
 # Local ranges, most of which no sub-group size divides, and the work-groups along each dimension.
@@ -95,4 +100,12 @@ def _run(
         )
         table = kernel.run(context, launch, scan, inputs)
         if faults := list(islice(find_faults(launch, scan, inputs, table), 3)):
+            carries = kernel.call == "joint" and shape[1] > launch.items
+            is_affected = (kernel.scope, kernel.size, launch.local_range[-1] % 32) == (
+                "work_group",
+                32,
+                0,
+            )
+            if device.is_cpu and carries and is_affected:
+                raise KnownFault(f"{_BROADCAST_FAULT} Here, {faults[0]}")
             raise Mismatch("; ".join(faults))
