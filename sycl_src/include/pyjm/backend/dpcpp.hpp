@@ -4,14 +4,23 @@
 #include <pyjm/address.hpp>
 #include <pyjm/tile/pointers.hpp>
 
+// With sycl_src/compat on the include path, DPC++'s names are pyjm's. That folder's header then
+// gives this one the originals, in namespaces of another name.
+#define PYJM_DETAIL_WANTS_ORIGINAL
 #include <sycl/ext/oneapi/matrix/matrix-unified.hpp>
+#undef PYJM_DETAIL_WANTS_ORIGINAL
 
 namespace pyjm::detail {
 
 namespace dpcpp {
 
+#ifdef PYJM_DETAIL_REPLACES_DPCPP_NAMES
+namespace oneapi = sycl::ext::oneapi::experimental::original_matrix;
+namespace intel = sycl::ext::intel::experimental::original_matrix;
+#else
 namespace oneapi = sycl::ext::oneapi::experimental::matrix;
 namespace intel = sycl::ext::intel::experimental::matrix;
+#endif
 
 template <typename Tile, typename = void> inline constexpr bool has_offset_load = false;
 template <typename Tile>

@@ -2,52 +2,67 @@
 #pragma once
 
 #include <pyjm/address.hpp>
+#include <pyjm/checks/site.hpp>
 #include <pyjm/tile/joint_matrix.hpp>
 #include <pyjm/tile/pointers.hpp>
 
+#if PYJM_CHECKS && defined(__SYCL_DEVICE_ONLY__)
+#include <pyjm/checks/inspect.hpp>
+#define PYJM_DETAIL_ASK(...) checks::__VA_ARGS__
+#else
+#define PYJM_DETAIL_ASK(...) true
+#endif
+
+// The parameters go unused when the checks are off.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
 namespace pyjm::detail {
-
-enum class operation : std::uint8_t { load, store, fill, mad, apply, copy, prefetch };
-
-struct call_site {};
 
 // `place` is nothing in the regular form, a position in the offset form, a window in the checked.
 template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Cols, layout Layout,
           typename Pointer, typename... Place>
-PYJM_INLINE bool may_load(call_site, Group, const joint_matrix<Group, T, Use, Rows, Cols, Layout> &,
-                          Pointer, std::size_t, layout, Place...) {
+PYJM_INLINE bool may_load(call_site site, Group group,
+                          const joint_matrix<Group, T, Use, Rows, Cols, Layout> &tile,
+                          Pointer source, std::size_t stride, layout given, Place... place) {
   require_source<T, Pointer>();
-  return true;
+  return PYJM_DETAIL_ASK(
+      inspect_access<operation::load>(site, group, tile, source, stride, given, place...));
 }
 
 template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Cols, layout Layout,
           typename Pointer, typename... Place>
-PYJM_INLINE bool may_store(call_site, Group,
-                           const joint_matrix<Group, T, Use, Rows, Cols, Layout> &, Pointer,
-                           std::size_t, layout, Place...) {
+PYJM_INLINE bool may_store(call_site site, Group group,
+                           const joint_matrix<Group, T, Use, Rows, Cols, Layout> &tile,
+                           Pointer dest, std::size_t stride, layout given, Place... place) {
   require_destination<T, Pointer>();
-  return true;
+  return PYJM_DETAIL_ASK(
+      inspect_access<operation::store>(site, group, tile, dest, stride, given, place...));
 }
 
 template <typename Ta, typename Tb, typename Tc, typename Td, std::size_t M, std::size_t N,
           std::size_t K, typename Group>
-PYJM_INLINE bool may_multiply(call_site, Group) {
-  return true;
+PYJM_INLINE bool may_multiply(call_site site, Group group) {
+  return PYJM_DETAIL_ASK(inspect_mad<Ta, Tb, Tc, Td, M, N, K>(site, group));
 }
 
-template <operation Operation, typename Group, typename Tile>
-PYJM_INLINE bool may_use(call_site, Group, const Tile &) {
-  return true;
+template <operation Operation, typename Group, typename... Tiles>
+PYJM_INLINE bool may_use(call_site site, Group group, const Tiles &...) {
+  return PYJM_DETAIL_ASK(inspect_tiles<Operation, Tiles...>(site, group));
 }
 
 template <typename Group, typename Tile>
-PYJM_INLINE bool may_fill(call_site, Group, const Tile &, window) {
-  return true;
+PYJM_INLINE bool may_fill(call_site site, Group group, const Tile &, window limits) {
+  return PYJM_DETAIL_ASK(inspect_checked_fill<Tile>(site, group, limits));
 }
 
 template <std::size_t Rows, std::size_t Cols, typename Group, typename T>
-PYJM_INLINE bool may_prefetch(call_site, Group, T *, std::size_t, layout) {
-  return true;
+PYJM_INLINE bool may_prefetch(call_site site, Group group, T *pointer, std::size_t stride,
+                              layout given) {
+  return PYJM_DETAIL_ASK(inspect_prefetch(site, group, pointer, stride, given));
 }
 
 } // namespace pyjm::detail
+
+#pragma GCC diagnostic pop
+#undef PYJM_DETAIL_ASK

@@ -48,8 +48,7 @@ PYJM_INLINE void joint_matrix_apply(Group group,
                                     joint_matrix<Group, T0, Use, Rows, Cols, Layout> &first,
                                     joint_matrix<Group, T1, Use, Rows, Cols, Layout> &second,
                                     F &&function, detail::call_site site = {}) {
-  if (detail::may_use<detail::operation::apply>(site, group, first) &&
-      detail::may_use<detail::operation::apply>(site, group, second))
+  if (detail::may_use<detail::operation::apply>(site, group, first, second))
     detail::backend::apply(group, first.backend_tile, second.backend_tile, function);
 }
 
@@ -59,7 +58,7 @@ PYJM_INLINE void joint_matrix_copy(Group group,
                                    const joint_matrix<Group, T0, Use0, Rows, Cols, Layout0> &source,
                                    joint_matrix<Group, T1, Use1, Rows, Cols, Layout1> &dest,
                                    detail::call_site site = {}) {
-  if (detail::may_use<detail::operation::copy>(site, group, dest))
+  if (detail::may_use<detail::operation::copy>(site, group, source, dest))
     detail::backend::copy(group, source.backend_tile, dest.backend_tile);
 }
 

@@ -42,26 +42,26 @@ template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Col
 PYJM_INLINE void
 joint_matrix_load_fallback(Group group, joint_matrix<Group, T, Use, Rows, Cols, TileLayout> &tile,
                            matrix_view<const storage_t<T>> source, window limits,
-                           fallback_scratch<T, Rows, Cols, Layout> &scratch) {
+                           fallback_scratch<T, Rows, Cols, Layout> &scratch,
+                           detail::call_site site = {}) {
   scratch.exchange(group, limits, [&](auto &staged, std::size_t row, std::size_t col, bool inside) {
     staged = inside ? source(row, col) : convert<storage_t<T>>(0);
   });
   if constexpr (Use == use::accumulator)
-    joint_matrix_load(group, tile, local_pointer(scratch.values), scratch.stride, Layout);
-  else joint_matrix_load(group, tile, local_pointer(scratch.values), scratch.stride);
+    joint_matrix_load(group, tile, local_pointer(scratch.values), scratch.stride, Layout, site);
+  else joint_matrix_load(group, tile, local_pointer(scratch.values), scratch.stride, site);
 }
 
 // The meaning of joint_matrix_store_checked, on every architecture.
 template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Cols,
           layout TileLayout, layout Layout>
-PYJM_INLINE void
-joint_matrix_store_fallback(Group group,
-                            const joint_matrix<Group, T, Use, Rows, Cols, TileLayout> &tile,
-                            matrix_view<storage_t<T>> dest, window limits,
-                            fallback_scratch<T, Rows, Cols, Layout> &scratch) {
+PYJM_INLINE void joint_matrix_store_fallback(
+    Group group, const joint_matrix<Group, T, Use, Rows, Cols, TileLayout> &tile,
+    matrix_view<storage_t<T>> dest, window limits, fallback_scratch<T, Rows, Cols, Layout> &scratch,
+    detail::call_site site = {}) {
   if constexpr (Use == use::accumulator)
-    joint_matrix_store(group, tile, local_pointer(scratch.values), scratch.stride, Layout);
-  else joint_matrix_store(group, tile, local_pointer(scratch.values), scratch.stride);
+    joint_matrix_store(group, tile, local_pointer(scratch.values), scratch.stride, Layout, site);
+  else joint_matrix_store(group, tile, local_pointer(scratch.values), scratch.stride, site);
   scratch.exchange(group, limits, [&](auto &staged, std::size_t row, std::size_t col, bool inside) {
     if (inside) dest(row, col) = staged;
   });

@@ -6,8 +6,10 @@
 namespace pyjm::detail::portable {
 
 // A tf32 tile keeps all 32 bits, and the multiplication ignores the low ones.
-template <typename T, typename Wide> PYJM_INLINE Wide as_factor(Wide value) {
+template <typename T, typename Wide> PYJM_INLINE auto as_factor(Wide value) {
   if constexpr (std::is_same_v<T, precision::tf32>) return truncate_to_tf32(value);
+  else if constexpr (std::is_same_v<T, std::uint16_t>) // the bits of a bf16
+    return sycl::bit_cast<float>(static_cast<std::uint32_t>(value) << bf16_dropped_bits);
   else return value;
 }
 

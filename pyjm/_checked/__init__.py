@@ -1,0 +1,1 @@
+"""Running a user's own joint_matrix code, with every access checked."""

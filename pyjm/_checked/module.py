@@ -1,0 +1,84 @@
+"""Launching kernels that were built with checks, and reading what they found."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from pyjm._checked.findings import verdict_of_log
+from pyjm._checked.log import LOG, Span, new_log, offset_of, operation_count
+from pyjm._restrictions.verdict import Verdict
+from pyjm._runtime.libraries import dpctl
+from pyjm._runtime.memory import DeviceBuffer
+from pyjm._runtime.program import DeviceKernel, load_module
+from pyjm._runtime.source import Source, headers_digest
+from pyjm._runtime.spirv import KERNEL_PREFIX
+from pyjm._runtime.target import Target
+
+_ATTACH = "pyjm_detail_attach_log"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdict: Verdict
+    operations: int
+
+
+def with_log(source: Source) -> Source:
+    """All kernels share one module, and so the variable that holds the log's address."""
+    return replace(
+        source,
+        text=f"#define PYJM_DETAIL_LOG\n{source.text}\n#include <pyjm/checks/attach.hpp>\n",
+        options=(*source.options, "-fsycl-device-code-split=off"),
+    )
+
+
+class CheckedModule:
+    """The kernels of a source that `with_log` gave, on one queue."""
+
+    def __init__(self, source: Source, queue: dpctl.SyclQueue) -> None:
+        self._queue = queue
+        self._module = load_module(source, _ATTACH, queue)
+        self._kernels: dict[str, DeviceKernel] = {}
+        self._log = DeviceBuffer(queue, LOG.itemsize)
+        self._log_in_use = threading.Lock()
+        self.kernel(_ATTACH).launch(queue, [1], [1], [self._log.pointer])
+
+    def kernel(self, name: str) -> DeviceKernel:
+        if name not in self._kernels:
+            entry = name if KERNEL_PREFIX in name else KERNEL_PREFIX + name
+            self._kernels[name] = self._module.kernel(entry)
+        return self._kernels[name]
+
+    def launch(
+        self,
+        name: str,
+        target: Target,
+        global_range: Sequence[int],
+        local_range: Sequence[int],
+        arguments: list[Any],
+        allocations: Iterable[Span] | None,
+    ) -> Outcome:
+        """Every tile in global memory must lie inside one of `allocations`, unless that is None."""
+        log = new_log(allocations)
+        raw = log.reshape(1).view(np.uint8)
+        listed = offset_of("allocations") + log["allocations"][: log["allocations_used"]].nbytes
+        with self._log_in_use:
+            self._log.write(raw[:listed])
+            self.kernel(name).launch(self._queue, global_range, local_range, arguments)
+            self._log.read(raw[: offset_of("keys")])
+            if log["recorded"]:
+                self._log.read(raw[offset_of("records") :], offset_of("records"))
+        return Outcome(verdict_of_log(log, target.profile), operation_count(log))
+
+
+def checked_module(source: Source, queue: dpctl.SyclQueue) -> CheckedModule:
+    return _checked_module(source, queue, headers_digest())
+
+
+@lru_cache(maxsize=64)
+def _checked_module(source: Source, queue: dpctl.SyclQueue, _headers: str) -> CheckedModule:
+    return CheckedModule(source, queue)

@@ -1,0 +1,20 @@
+// The kernel that tells a module where its log is. pyjm loads modules from SPIR-V by itself, so the
+// SYCL runtime does not know their variables and cannot set them.
+#pragma once
+
+#include <pyjm/config.hpp>
+
+#if PYJM_CHECKS
+#include <pyjm/checks/to_log.hpp>
+#endif
+
+#include <sycl/ext/oneapi/kernel_properties/properties.hpp>
+
+// NOLINTNEXTLINE(misc-definitions-in-headers): a module has one translation unit
+extern "C" SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(
+    (sycl::ext::oneapi::experimental::nd_range_kernel<
+        1>)) void pyjm_detail_attach_log([[maybe_unused]] void *log) {
+#if PYJM_CHECKS
+  pyjm_detail_log_address.get() = reinterpret_cast<std::uint64_t>(log);
+#endif
+}

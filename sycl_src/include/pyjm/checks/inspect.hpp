@@ -1,0 +1,170 @@
+// Puts each kind of call to the rules. Every function returns whether the call may go ahead.
+#pragma once
+
+#include <pyjm/address.hpp>
+#include <pyjm/checks/group_call.hpp>
+#include <pyjm/rules/access.hpp>
+#include <pyjm/tile/joint_matrix.hpp>
+#include <pyjm/tile/pointers.hpp>
+
+namespace pyjm::detail::checks {
+
+using sycl::access::address_space;
+
+template <typename Tile> struct tile_traits;
+template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Cols, layout Layout>
+struct tile_traits<joint_matrix<Group, T, Use, Rows, Cols, Layout>> {
+  static constexpr rules::element type = element_of<T>();
+
+  template <operation Operation, form Used>
+  static constexpr signature called{static_cast<int>(Operation),
+                                    static_cast<int>(Used),
+                                    {static_cast<int>(type)},
+                                    static_cast<int>(Use),
+                                    Rows,
+                                    Cols};
+
+  static constexpr rules::access access_in(layout given, form used) {
+    return {type,
+            0,
+            0,
+            static_cast<rules::tile_layout>(given),
+            used == form::checked,
+            static_cast<rules::tile_use>(Use),
+            rules::extent{Rows, Cols}};
+  }
+
+  static constexpr layout own_layout = Layout == layout::dynamic ? layout::row_major : Layout;
+
+  template <form Used, layout Given = own_layout>
+  static constexpr bool is_available = rules::is_available(config::engine, access_in(Given, Used));
+};
+
+// An annotated_ptr always points to global memory.
+template <typename Pointer> inline constexpr address_space space_of = address_space::global_space;
+template <typename T, address_space Space, sycl::access::decorated Decorated>
+inline constexpr address_space space_of<sycl::multi_ptr<T, Space, Decorated>> = Space;
+
+template <typename... Place> inline constexpr form form_of = form::regular;
+template <> inline constexpr form form_of<position> = form::offset;
+template <> inline constexpr form form_of<window> = form::checked;
+
+PYJM_INLINE arguments gather(const volatile void *pointer, std::size_t stride, layout given,
+                             window place = {}) {
+  const auto wide = [](std::size_t value) { return static_cast<std::int64_t>(value); };
+  return {reinterpret_cast<std::int64_t>(pointer),
+          wide(stride),
+          static_cast<int>(given),
+          wide(place.height),
+          wide(place.width),
+          wide(place.row_index),
+          wide(place.col_index)};
+}
+
+PYJM_INLINE arguments gather(const volatile void *pointer, std::size_t stride, layout given,
+                             position place) {
+  return gather(pointer, stride, given, window{0, 0, place.row, place.col});
+}
+
+// In elements. Only global memory is listed, so any other pointer may rightly be missing.
+template <address_space Space>
+PYJM_INLINE std::int64_t capacity_at(std::int64_t address, int size) {
+  if constexpr (Space == address_space::local_space) return unknown_capacity;
+  const std::int64_t bytes = bytes_from(address);
+  if (bytes >= 0) return bytes / size;
+  return Space == address_space::generic_space ? unknown_capacity : bytes;
+}
+
+// The other warnings are about 2D block messages, which never address local memory.
+PYJM_INLINE rules::rule_set for_local_memory(rules::rule_set broken) {
+  rules::rule_set kept;
+  for (int index = 0; index < rules::rule_count; ++index) {
+    const auto which = static_cast<rule>(index);
+    kept.add(which, rules::is_error(which) || which == rule::row_alignment);
+  }
+  return {broken.bits & kept.bits};
+}
+
+template <operation Operation, typename Group, typename Tile, typename Pointer, typename... Place>
+PYJM_INLINE bool inspect_access(call_site site, Group group, const Tile & /*tile*/, Pointer pointer,
+                                std::size_t stride, layout given, Place... place) {
+  using traits = tile_traits<Tile>;
+  using optional = std::optional<std::int64_t>;
+  constexpr form used = form_of<Place...>;
+  group_call call(group, gather(raw_pointer(pointer), stride, given, place...));
+  const arguments &first = call.first();
+  const auto shared_layout = static_cast<layout>(first.layout);
+  call.require_available(shared_layout == layout::col_major
+                             ? traits::template is_available<used, layout::col_major>
+                             : shared_layout == traits::own_layout &&
+                                   traits::template is_available<used>);
+
+  const std::int64_t capacity =
+      capacity_at<space_of<Pointer>>(first.address, rules::size_of(traits::type));
+  rules::access request = traits::access_in(shared_layout, used);
+  request.stride = first.stride;
+  request.address = first.address;
+  if (used != form::regular) {
+    request.row_index = optional(first.row_index);
+    request.col_index = optional(first.col_index);
+  }
+  if (used == form::checked) {
+    request.height = optional(first.height);
+    request.width = optional(first.width);
+  }
+  if (capacity != unknown_capacity) request.capacity = optional(capacity < 0 ? 0 : capacity);
+
+  const rules::rule_set broken = rules::evaluate_memory(config::engine, request).broken;
+  call.add(space_of<Pointer> == address_space::local_space ? for_local_memory(broken) : broken);
+  return call.finish(site, traits::template called<Operation, used>, capacity);
+}
+
+template <typename Ta, typename Tb, typename Tc, typename Td, std::size_t M, std::size_t N,
+          std::size_t K, typename Group>
+PYJM_INLINE bool inspect_mad(call_site site, Group group) {
+  constexpr rules::mad_types types{element_of<Ta>(), element_of<Tb>(), element_of<Tc>(),
+                                   element_of<Td>()};
+  constexpr bool available = rules::has_mad(config::engine, types, M, N, K);
+  group_call call(group, arguments{});
+  call.require_available(available);
+  static constexpr signature called{static_cast<int>(operation::mad),
+                                    0,
+                                    {static_cast<int>(types.a), static_cast<int>(types.b),
+                                     static_cast<int>(types.c), static_cast<int>(types.d)},
+                                    0,
+                                    M,
+                                    N,
+                                    K};
+  return call.finish(site, called);
+}
+
+template <operation Operation, form Used, typename Tile, typename Group>
+PYJM_INLINE bool inspect_tile(call_site site, Group group, window limits = {}) {
+  using traits = tile_traits<Tile>;
+  group_call call(group, gather(nullptr, 0, traits::own_layout, limits));
+  call.require_available(traits::template is_available<Used>);
+  return call.finish(site, traits::template called<Operation, Used>);
+}
+
+// A call on two tiles counts once, and is reported for the one that the profile lacks.
+template <operation Operation, typename First, typename Second = First, typename Group>
+PYJM_INLINE bool inspect_tiles(call_site site, Group group) {
+  constexpr bool has_first = tile_traits<First>::template is_available<form::regular>;
+  return inspect_tile<Operation, form::regular, std::conditional_t<has_first, Second, First>>(
+      site, group);
+}
+
+template <typename Tile, typename Group>
+PYJM_INLINE bool inspect_checked_fill(call_site site, Group group, window limits) {
+  return inspect_tile<operation::fill, form::checked, Tile>(site, group, limits);
+}
+
+// The specification's restrictions name loads and stores only, and a prefetch may run past the end.
+template <typename Group>
+PYJM_INLINE bool inspect_prefetch(call_site site, Group group, const volatile void *pointer,
+                                  std::size_t stride, layout given) {
+  static constexpr signature called{static_cast<int>(operation::prefetch)};
+  return group_call(group, gather(pointer, stride, given)).finish(site, called);
+}
+
+} // namespace pyjm::detail::checks

@@ -1,0 +1,75 @@
+// The memory that the checks share with pyjm.Kernel and `pyjm run`. The host lists its allocations;
+// the device counts operations and records violations. pyjm/_checked/log.py has the same layout,
+// which is why every field has 64 bits.
+#pragma once
+
+#include <cstdint>
+
+namespace pyjm::detail::checks {
+
+enum class form : std::uint8_t { regular, offset, checked };
+
+// What all lanes must agree on.
+struct arguments {
+  std::int64_t address = 0, stride = 0, layout = 0;
+  std::int64_t height = 0, width = 0, row_index = 0, col_index = 0;
+};
+
+// What is known of a call at compile time. For a mad, `types` are those of A, B, C and D, and
+// `depth` is K.
+struct signature {
+  std::int64_t operation = 0, form = 0;
+  std::int64_t types[4]{};
+  std::int64_t use = 0, rows = 0, cols = 0, depth = 0;
+};
+
+inline constexpr std::int64_t unknown_capacity = -1;
+inline constexpr std::int64_t outside_allocations = -2;
+
+struct violation {
+  std::int64_t rules = 0; // the bits of a rule_set
+  std::int64_t line = 0;
+  std::int64_t lanes = 0;         // the sub-group size
+  std::int64_t lanes_present = 0; // fewer, at the end of a work-group
+  std::int64_t lanes_calling = 0; // fewer still, in divergent control flow
+  std::int64_t lane = 0;          // the one that reports
+  std::int64_t capacity = unknown_capacity;
+  std::int64_t differing = -1, own_value = 0; // an argument by its index, and that lane's value
+  arguments first;                            // lane 0's
+};
+
+inline constexpr int file_name_bytes = 256;
+
+struct record {
+  violation what;
+  signature call;
+  char file[file_name_bytes];
+};
+
+// A free entry has `end` 0.
+struct allocation {
+  std::uint64_t begin, end;
+};
+
+inline constexpr int counter_count = 16;
+inline constexpr int record_count = 512;
+inline constexpr int allocation_count = 4096;
+
+// On a cache line of its own, so that work-groups seldom contend.
+struct counter {
+  std::uint64_t operations;
+  std::uint64_t padding[7];
+};
+
+struct log {
+  counter counters[counter_count];
+  std::uint64_t recorded;   // records written
+  std::uint64_t overflown;  // the rules broken by violations that found no free record
+  std::uint64_t incomplete; // not 0: some memory is missing from `allocations`
+  std::uint64_t allocations_used;
+  std::uint64_t keys[record_count];
+  allocation allocations[allocation_count];
+  record records[record_count];
+};
+
+} // namespace pyjm::detail::checks

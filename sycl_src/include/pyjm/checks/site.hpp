@@ -1,0 +1,28 @@
+// Which operation is called, and from where.
+#pragma once
+
+#include <pyjm/config.hpp>
+
+#include <cstdint>
+
+namespace pyjm::detail {
+
+enum class operation : std::uint8_t { load, store, fill, mad, apply, copy, prefetch };
+
+#if PYJM_CHECKS
+// The last, defaulted parameter of every operation. A default argument is evaluated in the caller,
+// so this holds the user's file and line. The tag keeps anything else from converting to it.
+struct call_site {
+  struct tag {};
+  const char *file;
+  int line;
+
+  constexpr call_site(tag /*unused*/ = {}, const char *in_file = __builtin_FILE(),
+                      int at_line = __builtin_LINE())
+      : file(in_file), line(at_line) {}
+};
+#else
+struct call_site {};
+#endif
+
+} // namespace pyjm::detail
