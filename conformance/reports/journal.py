@@ -20,10 +20,11 @@ class Journal:
         self._file = path.open("a", encoding="utf-8", buffering=1)
 
     def append(self, record: Record) -> None:
-        self._file.write(record_json(record) + "\n")
+        with suppress(OSError):  # a full disk costs --resume, but not the run
+            self._file.write(record_json(record) + "\n")
 
     def close(self, *, keep: bool) -> None:
-        with suppress(OSError):  # a full disk has been reported by `append`
+        with suppress(OSError):
             self._file.close()
         if not keep:
             self._path.unlink(missing_ok=True)

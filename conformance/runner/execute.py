@@ -14,7 +14,7 @@ from pyjm._runtime.target import Target
 
 from .. import compile_only
 from ..case import Case, KernelSource, Mismatch, Unsupported
-from ..reports.model import FAILURES, Record
+from ..reports.model import FAILURES, Outcome, Record
 from .batches import Build
 from .builds import Builder, BuildFailed
 from .known_gaps import is_switched_off, known_gap
@@ -22,17 +22,17 @@ from .plan import Settings
 from .workspace import Failure, WorkerFiles, Workspace, shortened
 
 
-def record_of(case: Case, device: str, failure: Failure | None = None) -> Record:
-    record = Record(case.id, device, "pass", case.rule, *case.cell)
-    record = replace(record, interpretation=case.interpretation or "")
-    if not failure:
-        return record
-    return replace(record, outcome=failure.outcome, message=failure.message, log=failure.log)
-
-
-def without_verdict_if_ambiguous(record: Record) -> Record:
-    if record.interpretation and record.outcome in FAILURES:
-        return record.excused("interpretation", record.interpretation)
+def record_of(case: Case, device: str, settings: Settings, failure: Failure | None) -> Record:
+    success: Outcome = "built" if settings.compile_only else "pass"
+    record = Record(
+        case.id, device, success, case.rule, *case.cell, interpretation=case.interpretation or ""
+    )
+    if failure:
+        record = replace(record, **vars(failure))
+    if gap := known_gap(case.kernel, settings):
+        return record.excused("gap", gap)
+    if case.interpretation and record.outcome in FAILURES:
+        return record.excused("interpretation", case.interpretation)
     return record
 
 
@@ -70,38 +70,30 @@ class Executor:
     def run(self, case: Case, build: Build) -> Record:
         started = time.monotonic()
         self._begin(case)
-        record = self._judge(case, build)
+        failure = self._judge(case, build)
         self._files.begin("idle")
         output = self._files.take_output()
-        if output and record.outcome != "pass":
-            record = replace(record, log=shortened(f"{record.log}\n{output}"))
-        record = replace(record, seconds=round(time.monotonic() - started, 4))
-        return without_verdict_if_ambiguous(record)
+        if failure and output:
+            failure = replace(failure, log=shortened(f"{failure.log}\n{output}"))
+        record = record_of(case, self._device, self._settings, failure)
+        return replace(record, seconds=round(time.monotonic() - started, 4))
 
     def _begin(self, case: Case) -> None:
         self._files.begin("case", case.id, self._settings.case_timeout)
 
-    def _judge(self, case: Case, build: Build) -> Record:
-        record = record_of(case, self._device)
-        gap = known_gap(case.kernel, self._settings)
+    def _judge(self, case: Case, build: Build) -> Failure | None:
         try:
             self._perform(case, build)
         except Unsupported as reason:
-            return replace(record, outcome="unsupported", message=str(reason))
+            return Failure("unsupported", str(reason))
         except BuildFailed as error:
-            record = record_of(case, self._device, error.failure)
+            return error.failure
         except Mismatch as error:
-            record = replace(record, outcome="fail", message=str(error), cell_map=error.cell_map)
-            # A gap excuses a kernel that does not build, but never a wrong result.
-            if not self._settings.compile_only:
-                return record
+            return Failure("fail", str(error), cell_map=error.cell_map)
         except (Exception, SystemExit) as error:
             self.device_is_suspect = isinstance(error, RuntimeError | MemoryError)
-            message = f"{type(error).__name__}: {error}"
-            return replace(record, outcome="fail", message=message, log=traceback.format_exc())
-        else:
-            record = replace(record, outcome="built") if self._settings.compile_only else record
-        return record.excused("gap", gap) if gap else record
+            return Failure("fail", f"{type(error).__name__}: {error}", traceback.format_exc())
+        return None
 
     def _perform(self, case: Case, build: Build) -> None:
         if is_switched_off(case.kernel, self._settings):

@@ -13,7 +13,7 @@ def known_gap(kernel: KernelSource | None, settings: Settings) -> str | None:
     if kernel is None or settings.backend != "native":
         return None
     gap = find_gap(settings.arch, kernel.operations)
-    return f"{gap.message} ({gap.compiler})" if gap else None
+    return f"{gap.what} ({gap.compiler}: {gap.message})" if gap else None
 
 
 def is_switched_off(kernel: KernelSource | None, settings: Settings) -> bool:

@@ -16,13 +16,14 @@ from ..reports.model import Device, EmptyCell, Report, Shard
 from . import machine
 from .batches import group_builds, kernels_of, make_batches, take_shard
 from .builds import source_of
+from .interruption import Interruption
 from .known_gaps import known_gap
 from .plan import Plan, Settings
 from .progress import shown_progress
 from .results import Results
 from .resume import journal_path
 from .selection import Selection, catalogue_named, digest, one_for_each_kernel
-from .session import environment, interruptible, run_plan
+from .session import environment, run_plan
 
 
 class Run:
@@ -82,7 +83,7 @@ class Run:
         journal = None
         with suppress(OSError):  # a read-only cache costs only --resume
             journal = Journal(journal_path(so_far, json_path), so_far)
-        with interruptible() as signals, shown_progress(so_far.planned) as advance:
+        with Interruption() as interruption, shown_progress(so_far.planned) as advance:
             results = Results(so_far, expectations, json_path, journal, advance)
             try:
                 results.checkpoint()  # an older run's report must not pass for this one's
@@ -90,8 +91,9 @@ class Run:
                     cases = {case.id: case for case in self.cases}
                     stopped_because = run_plan(plan, cases, results, workers)
             except KeyboardInterrupt:
-                self.signal = signals[0] if signals else 2
+                self.signal = interruption.signal
                 stopped_because = "interrupted; the same command with --resume continues it"
+            interruption.is_armed = False  # a second Ctrl-C must not cost the results
             report = results.report(stopped_because)
             results.save(report)
             if journal:

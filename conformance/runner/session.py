@@ -1,7 +1,6 @@
 """Starts pytest and its workers, shielded from the user's pytest set-up."""
 
 import os
-import signal
 import sys
 import tempfile
 import threading
@@ -120,27 +119,3 @@ def _every_moment(*chores: Callable[[], None]) -> Iterator[None]:
     finally:
         stop.set()
         thread.join()
-
-
-@contextmanager
-def interruptible() -> Iterator[list[signal.Signals]]:
-    """Treats a scheduler's SIGTERM and a lost terminal as Ctrl-C. Yields the signal, once it came.
-
-    Only the first one raises, so that a second cannot cut short the writing of the reports.
-    """
-    received: list[signal.Signals] = []
-
-    def interrupt(number: int, _: object) -> None:
-        received.append(signal.Signals(number))
-        if len(received) == 1:
-            raise KeyboardInterrupt
-
-    numbers = [signal.SIGINT, signal.SIGTERM]
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
-        numbers.append(signal.SIGHUP)
-    previous = {number: signal.signal(number, interrupt) for number in numbers}
-    try:
-        yield received
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)

@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import threading
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,7 +16,8 @@ from xdist.workermanage import WorkerController
 from ..case import Case
 from ..reports.json_format import decode
 from ..reports.model import Record
-from .execute import record_of, without_verdict_if_ambiguous
+from .execute import record_of
+from .interruption import STOP_SIGNALS
 from .plan import Plan
 from .results import Results
 from .scheduler import BatchScheduler, device_of
@@ -23,6 +25,7 @@ from .workspace import Failure, Step, WorkerFiles, Workspace
 
 _BLAMELESS_DEATHS_A_WORKER = 3
 _START_SECONDS = 600
+_SECONDS_FOR_OUR_OWN_SIGNAL = 1
 
 # In a session of its own, a worker can be killed with its compilers, and Ctrl-C is ours alone.
 _DETACH = "import os; os.setsid(); channel.send(os.getpid())"
@@ -39,13 +42,18 @@ class _Worker:
             os.killpg(self.pid, signal.SIGKILL)
 
     def cause_of_death(self) -> str:
-        """Leaves the process for execnet to reap."""
-        with suppress(ChildProcessError):
-            if status := os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOWAIT):
-                if status.si_code == os.CLD_EXITED:
-                    return f"exited with status {status.si_status}"
-                return f"died of signal {status.si_status} ({signal.strsignal(status.si_status)})"
-        return "died"
+        try:
+            status = os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOWAIT)  # execnet reaps it
+        except ChildProcessError:
+            status = None
+        if status is None:
+            return "died"
+        if status.si_code == os.CLD_EXITED:
+            return f"exited with status {status.si_status}"
+        if status.si_status in STOP_SIGNALS:
+            # A batch scheduler signals every process. If our turn comes, the case is not to blame.
+            time.sleep(_SECONDS_FOR_OUR_OWN_SIGNAL)
+        return f"died of signal {status.si_status} ({signal.strsignal(status.si_status)})"
 
 
 class Supervisor:
@@ -93,7 +101,7 @@ class Supervisor:
             self._workers[gateway.id] = _Worker(pid, files)
 
     def pytest_configure_node(self, node: WorkerController) -> None:
-        node.workerinput |= {"device": device_of(node), "pid": os.getpid()}
+        node.workerinput["device"] = device_of(node)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._blameless_deaths.pop(device_of(report.node), None)
@@ -117,8 +125,8 @@ class Supervisor:
         device_id = self._plan.devices[device]
         if step.kind == "case":
             failure = replace(failure, message=f"the case {failure.message}")
-            record = record_of(self._cases[step.subject], device_id, failure)
-            self._results.add(without_verdict_if_ambiguous(record))
+            case = self._cases[step.subject]
+            self._results.add(record_of(case, device_id, self._plan.settings, failure))
         elif step.kind == "build":
             # The next worker finds this, and splits the build or fails the kernel's cases.
             failure = replace(failure, message=f"its kernel's build {failure.message}")

@@ -1,11 +1,10 @@
 """The pytest plugin of a worker process: the plan is its one test file, and cases are its items."""
 
+import ctypes
 import faulthandler
 import os
 import resource
 import signal
-import threading
-import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -22,6 +21,7 @@ from .workspace import Workspace
 
 # Drivers hold on to what they have compiled, and only a new process gives it back.
 _RESIDENT_BYTES_TO_RETIRE_AT = 2 << 30
+_PR_SET_PDEATHSIG = 1
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -72,9 +72,7 @@ class Worker:
     def __init__(self, workspace: Workspace, assignment: dict[str, Any]) -> None:
         self._files = workspace.files_of(assignment["workerid"])
         self._files.capture_output()
-        faulthandler.enable(2, all_threads=False)
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a bad driver would fill the disk
-        threading.Thread(target=_follow_controller, args=[assignment["pid"]], daemon=True).start()
+        _prepare_to_die()
         self.plan = workspace.read_plan()
         device = self.plan.devices[assignment["device"]]
         self.executor = Executor(self.plan.settings, device, workspace, self._files)
@@ -107,8 +105,9 @@ def _resident_bytes() -> int:
     return int(Path("/proc/self/statm").read_bytes().split()[1]) * resource.getpagesize()
 
 
-def _follow_controller(controller: int) -> None:
-    """After a `kill -9` of the controller, no worker or compiler may keep the device busy."""
-    while os.getppid() == controller:
-        time.sleep(0.2)
-    os.killpg(os.getpid(), signal.SIGKILL)
+def _prepare_to_die() -> None:
+    faulthandler.enable(2, all_threads=False)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a bad driver would fill the disk
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # xdist would take it for the end of the run
+    # After a `kill -9` of the controller, no worker may keep the device busy.
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)

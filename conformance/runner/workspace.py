@@ -36,9 +36,12 @@ class Step:
 
 @dataclass(frozen=True)
 class Failure:
+    """Why a case did not pass. These are fields of its record."""
+
     outcome: Outcome
     message: str
     log: str = ""
+    cell_map: tuple[str, ...] = ()
 
 
 def shortened(log: str) -> str:
@@ -115,11 +118,12 @@ class Workspace:
 
     def record_failure(self, key: str, failure: Failure) -> None:
         draft = self.folder / f"{key}.{os.getpid()}"
-        draft.write_text(json.dumps(vars(failure)))
+        draft.write_bytes(pickle.dumps(failure))
         draft.replace(self.folder / f"{key}.failure")
 
     def failure_of(self, key: str) -> Failure | None:
         try:
-            return Failure(**json.loads((self.folder / f"{key}.failure").read_text()))
+            failure: Failure = pickle.loads((self.folder / f"{key}.failure").read_bytes())
         except FileNotFoundError:
             return None
+        return failure

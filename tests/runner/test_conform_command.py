@@ -1,0 +1,98 @@
+import os
+import shutil
+
+import pytest
+from pyjm.conformance.reports.json_format import read_report
+from toy_runs import conform
+
+from pyjm._cli.main import main
+
+pytestmark = pytest.mark.device
+
+
+def status_of(*arguments):
+    try:
+        return main(["conform", *arguments])
+    except SystemExit as exit:
+        return exit.code
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ("--shard 0/4", "I from 1 to N"),
+        ("--shard 5/4", "I from 1 to N"),
+        ("-n -1", "not auto or a count"),
+        ("--timeout nan", "above 0"),
+        ("--seed 1.5", "whole number"),
+        ("--level ful", "Did you mean 'full'"),
+        ("--backend nativ", "Did you mean 'native'"),
+        ("--arch pcv", "unknown architecture"),
+        ("--load-store-opt 4", "invalid choice"),
+        ("--compile-only --backend portable", "builds native kernels"),
+        ("--expectations missing.txt", "missing.txt"),
+        ("--html report.json", "named twice"),
+    ],
+)
+def test_bad_flags_are_refused_before_anything_is_written(
+    arguments, complaint, capsys, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    assert status_of("--json", "report.json", *arguments.split()) == 2
+    assert complaint in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())
+
+
+def test_native_without_matrix_hardware_explains_itself(capsys):
+    import pyjm
+
+    if pyjm.Target("cpu").backend == "native":
+        pytest.skip("this CPU has AMX")
+    assert status_of("--device", "cpu", "--backend", "native") == 1
+    assert "the native back end cannot run on" in capsys.readouterr().err
+
+
+def test_list_takes_names_as_people_type_them(capsys):
+    flags = ["--arch", "Intel_GPU_PVC", "--backend", "Native", "--level", "QUICK", "-k", "MAD."]
+    assert status_of("--list", *flags) == 0
+    ids = capsys.readouterr().out.splitlines()
+    assert ids
+    assert all("mad." in case_id for case_id in ids)
+
+
+def test_a_selection_of_nothing_is_no_success(capsys):
+    assert status_of("--device", "cpu", "-k", "no_such_case") == 1
+    assert "no case ran" in capsys.readouterr().out
+
+
+def test_shards_merge_into_the_whole_and_resume_refuses_another_run(tmp_path):
+    for index in (1, 2):
+        assert conform(tmp_path, "-k", "plain", "--shard", f"{index}/2").status == 0
+        shutil.copy(tmp_path / "report.json", tmp_path / f"{index}.json")
+    assert main(["merge", *(str(tmp_path / f"{name}.json") for name in ("all", 1, 2))]) == 0
+    assert read_report(tmp_path / "all.json").counts() == {"pass": 7}
+
+    other = conform(tmp_path, "-k", "plain", "--shard", "2/2", "--seed", "1", "--resume")
+    assert (other.status, other.report["seed"]) == (2, 0)
+    assert "differ in --seed (0 and 1)" in other.output
+
+
+@pytest.mark.parametrize("workers", ["1", "3"])
+def test_every_case_runs_once_on_every_gpu_with_the_drivers_cache_off(tmp_path, workers):
+    run = conform(tmp_path, "-k", "plain or gpu.", "-n", workers, PYJM_TOY_RUN="two_gpus")
+    results = [(case["id"], case["device"]) for case in run.report["cases"]]
+    assert run.status == 0, run.output
+    assert len(set(results)) == len(results) == 16
+    assert len((tmp_path / "ran.txt").read_text().splitlines()) == 14
+
+
+@pytest.mark.skipif(
+    not (os.environ.get("PYJM_OCLOC") or shutil.which("ocloc")), reason="needs ocloc"
+)
+def test_compile_only_says_built_and_never_pass(tmp_path):
+    run = conform(tmp_path, "--compile-only", "--arch", "PVC", "-k", "first or gap.")
+    assert run.outcomes == {"real.kernel.first": "built", "gap.kernel.listed": "xfail"}, run.output
+    assert (run.status, run.report["backend"]) == (0, "native")
+    assert run.report["offset_overloads"] == "emulated"
+    assert "Nothing ran" in run.output
+    assert "pass" not in run.output.lower()
