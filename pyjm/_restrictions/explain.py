@@ -216,7 +216,7 @@ class _Wording:
             f"the tile starts {self.line_offset} bytes into a {_LINE}-byte line, and "
             f"{self.line_offset} + {row_bytes} exceeds the stride's {self.access.stride * self.size}"
             " bytes. Intel's compiler makes the 2D surface only one stride wide, so the last "
-            "columns would load as 0 and not be stored.",
+            "columns load as 0 and are not stored, as its machine code shows.",
             f"Use stride {self.stride_in_multiples(_LINE)} on a {_LINE}-byte aligned matrix, as "
             "pyjm.asarray gives.",
         )

@@ -18,7 +18,7 @@ struct position {
 
 // The storage coordinates of a logical element.
 template <layout Layout, typename T>
-PYJM_INLINE position storage_position(std::size_t row, std::size_t col) {
+PYJM_INLINE constexpr position storage_position(std::size_t row, std::size_t col) {
   if constexpr (Layout == layout::col_major) {
     return {col, row};
   } else if constexpr (Layout == layout::ext_intel_packed) {

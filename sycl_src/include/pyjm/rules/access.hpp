@@ -114,6 +114,18 @@ constexpr std::int64_t line_offset(const access &call) {
 
 namespace detail {
 
+// Intel's compiler gives a regular access a surface that starts on the line before the tile and is
+// one stride wide. A wide tile is moved in pieces, each with a surface of its own.
+constexpr bool is_clipped(const access &call, extent tile) {
+  const int size = size_of(call.type);
+  const bool in_half_lines = call.use == tile_use::a && tile.rows == 32 && tile.cols == 32;
+  const std::int64_t lead = line_offset(call) % (surface_alignment_bytes / (in_half_lines ? 2 : 1));
+  const std::int64_t row_bytes = tile.cols * size;
+  const std::int64_t piece =
+      row_bytes < surface_alignment_bytes ? row_bytes : surface_alignment_bytes;
+  return lead + piece > call.stride * size;
+}
+
 constexpr void judge_hardware(verdict &result, const access &call, extent tile) {
   const int size = size_of(call.type);
   // A stride that is already an error would only draw the same advice again.
@@ -132,8 +144,7 @@ constexpr void judge_hardware(verdict &result, const access &call, extent tile) 
   } else if (call.use == tile_use::accumulator && tile.rows == 1 && tile.cols == 64) {
     result.judge(rule::single_row_alignment, true, line_offset(call) == 0);
   } else {
-    result.judge(rule::clipping, call.shape.has_value(),
-                 line_offset(call) <= (call.stride - tile.cols) * size);
+    result.judge(rule::clipping, call.shape.has_value(), !is_clipped(call, tile));
   }
 }
 

@@ -1,0 +1,84 @@
+"""N-dimensional views as the kernels take them: a matrix, and two batch axes."""
+
+import math
+import struct
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pyjm._arrays.subarrays import split
+from pyjm._arrays.transfer import within_reach
+from pyjm._arrays.view import View, view_of_host
+from pyjm._runtime.target import Target
+
+_BATCHED_VIEW = struct.Struct("QqqQqQq")
+
+
+class BatchAxis(NamedTuple):
+    """`pyjm::batch_axis`: a batch starts at `index * step`, or at `offsets[index] * step`."""
+
+    step: int = 0
+    offsets: View | None = None
+
+    @property
+    def fields(self) -> tuple[int, int]:
+        return (0 if self.offsets is None else self.offsets.pointer, self.step)
+
+
+class BatchedView(NamedTuple):
+    """`pyjm::batched_view`. It keeps its tables alive, so hold it until the launch has ended."""
+
+    view: View  # only its last two axes count
+    outer: BatchAxis = BatchAxis()
+    inner: BatchAxis = BatchAxis()
+
+    def __bytes__(self) -> bytes:
+        view = self.view
+        return _BATCHED_VIEW.pack(
+            view.pointer, *view.strides[-2:], *self.outer.fields, *self.inner.fields
+        )
+
+
+ABSENT = bytes(_BATCHED_VIEW.size)
+
+
+def merge_axes(views: Sequence[View], kept: int = 0) -> list[View]:
+    """Joins neighbouring axes wherever all the views allow it. The last `kept` stay as they are."""
+    count = views[0].ndim - kept
+    shape: list[int] = []
+    steps: list[list[int]] = []
+    for axis, length in enumerate(views[0].shape[:count]):
+        if length == 1:
+            continue
+        step = [view.strides[axis] for view in views]
+        if steps and steps[-1] == [stride * length for stride in step]:
+            shape[-1] *= length
+            steps[-1] = step
+        else:
+            shape.append(length)
+            steps.append(step)
+    return [
+        view.laid_out(
+            (*shape, *view.shape[count:]), (*(s[i] for s in steps), *view.strides[count:])
+        )
+        for i, view in enumerate(views)
+    ]
+
+
+def leading_axis(view: View, kept: int, target: Target) -> BatchAxis:
+    """All but the last `kept` axes as one. More than one need a table of where batches start."""
+    if view.ndim <= kept + 1:
+        return BatchAxis(view.strides[0] if view.ndim > kept else 0)
+    offsets = split(view, range(view.ndim - kept, view.ndim)).offsets
+    return BatchAxis(1, within_reach(view_of_host(offsets), target))
+
+
+def batch_matrices(views: Sequence[View], target: Target) -> tuple[int, int, list[BatchedView]]:
+    """The outer and inner counts of views that have the same leading axes, and each one's axes."""
+    if views[0].ndim == 2:
+        return 1, 1, [BatchedView(view) for view in views]
+    views = merge_axes(views, kept=2)
+    if views[0].ndim == 2:
+        return batch_matrices(views, target)
+    *outer, inner = views[0].shape[:-2]
+    batched = [BatchedView(v, leading_axis(v, 3, target), BatchAxis(v.strides[-3])) for v in views]
+    return math.prod(outer), inner, batched

@@ -1,0 +1,63 @@
+"""Copying between views with any strides, on the device."""
+
+import struct
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyjm._arrays.batches import batch_matrices, merge_axes
+from pyjm._arrays.transfer import allocate, download_span, within_reach
+from pyjm._arrays.view import View
+from pyjm._runtime.program import load_kernel
+from pyjm._runtime.source import Source, kernel_source
+from pyjm._runtime.target import Target, resolve_target
+
+_WORK_GROUP_SIZE = 16
+_PIECE_COLS = 2048
+_MOST_WORK_GROUPS = 1 << 20
+
+
+@cache
+def copy_source() -> Source:
+    body = "\n".join(
+        f"PYJM_KERNEL(1) copy_{bits}(pyjm::batched_view<std::uint{bits}_t> dest, "
+        f"pyjm::batched_view<const std::uint{bits}_t> source, pyjm::kernels::copy_extent size) "
+        "{ pyjm::kernels::copy(dest, source, size); }"
+        for bits in (8, 16, 32, 64)
+    )
+    return kernel_source(body, arch="pvc", backend="portable", includes=["copy.hpp"])
+
+
+def copy(dest: View, source: View, target: Target) -> None:
+    """`dest` must be within the device's reach, and must not overlap `source`."""
+    if dest.size == 0:
+        return
+    source = within_reach(source, target)
+    order = sorted(range(dest.ndim), key=lambda axis: -abs(dest.strides[axis]))
+    views = merge_axes([dest.transposed(order), source.transposed(order)])
+    while views[0].ndim < 2:
+        views = [view.with_new_axis(0) for view in views]
+    *leading, row_axis, col_axis = range(views[0].ndim)
+    if views[0].shape[-1] < min(_WORK_GROUP_SIZE, views[0].shape[-2]):  # as in a packed word
+        views = [view.transposed([*leading, col_axis, row_axis]) for view in views]
+    outer, inner, batched = batch_matrices(views, target)
+    rows, cols = views[0].shape[-2:]
+    work_groups = min(outer * inner * rows * -(-cols // _PIECE_COLS), _MOST_WORK_GROUPS)
+    load_kernel(copy_source(), f"copy_{8 * dest.dtype.itemsize}", target.queue).launch(
+        target.queue,
+        [work_groups * _WORK_GROUP_SIZE],
+        [_WORK_GROUP_SIZE],
+        [*map(bytes, batched), struct.pack("5q", outer, inner, rows, cols, _PIECE_COLS)],
+    )
+
+
+def download(view: View) -> NDArray[Any]:
+    """The values on the host, in C order."""
+    wanted = view.size * view.dtype.itemsize
+    if view.queue is not None and len(view.byte_range()) > 2 * wanted + (1 << 16):
+        dense = allocate(view.shape, view.dtype, view.queue)
+        copy(dense, view, resolve_target(None, {"the array": view.queue}))
+        view = dense
+    return np.asarray(download_span(view), order="C")

@@ -1,0 +1,60 @@
+"""Device arrays whose rows are padded, so that tiles can be loaded from them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from pyjm._arguments import digits, integers
+from pyjm._arrays.array import Array
+from pyjm._arrays.copy import copy
+from pyjm._arrays.interop import as_view
+from pyjm._arrays.transfer import allocate
+from pyjm._arrays.view import Shape, View
+from pyjm._restrictions.elements import dtype_of
+from pyjm._runtime.target import Target, resolve_target
+
+_MOST_DIMENSIONS = 32
+_LONGEST_AXIS = 1 << 48
+
+
+def allocate_padded(shape: Shape, dtype: np.dtype[Any], target: Target) -> View:
+    is_number = dtype.kind in "biuf" or dtype.name == "bfloat16"
+    if not (is_number and dtype.isnative and dtype.itemsize <= 8):
+        raise TypeError(
+            f"a device array cannot have dtype {dtype}. Use bool, an integer or a real type of up "
+            "to 64 bits, in native byte order."
+        )
+    return allocate(shape, dtype, target.queue, target.profile.preferred_stride_multiple)
+
+
+def empty(shape: int | Sequence[int], dtype: object, *, target: Target | None = None) -> Array:
+    """An uninitialised device array in C order, with rows `padded_stride` apart."""
+    sides = integers("shape", shape)
+    if len(sides) > _MOST_DIMENSIONS or not all(0 <= side <= _LONGEST_AXIS for side in sides):
+        raise ValueError(
+            f"shape ({', '.join(map(digits, sides))}) is impossible. Give at most "
+            f"{_MOST_DIMENSIONS} lengths, each from 0 to 2^48."
+        )
+    return Array(allocate_padded(sides, dtype_of(dtype), resolve_target(target, {})))
+
+
+def asarray(array: object, *, target: Target | None = None) -> Array:
+    """The values as `empty` would lay them out. A device array that is so already is not copied."""
+    view = as_view(np.asarray(array) if isinstance(array, list | tuple) else array, "array")
+    target = resolve_target(target, {"array": view.queue})
+    if view.queue is not None and _is_padded(view, target.profile.preferred_stride_multiple):
+        return array if isinstance(array, Array) else Array(view)
+    padded = allocate_padded(view.shape, view.dtype, target)
+    copy(padded, view, target)
+    return Array(padded)
+
+
+def _is_padded(view: View, line: int) -> bool:
+    steps = [stride * view.dtype.itemsize for stride in view.strides[:-1]]
+    return (
+        view.pointer % line == 0
+        and view.strides[-1:] in ((), (1,))
+        and all(step > 0 and step % line == 0 for step in steps)
+        and not view.may_overlap_itself()
+    )

@@ -1,0 +1,53 @@
+"""A B operand in the packed (VNNI) layout."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from pyjm._arrays.interop import as_view
+from pyjm._arrays.view import Shape, View
+from pyjm._restrictions.elements import element_of
+
+
+class Packed:
+    """What `pyjm.pack` returns. `numpy.asarray` gives its memory: K/v rows of N·v elements."""
+
+    def __init__(self, storage: object, depth: int) -> None:
+        view = as_view(storage, "storage")
+        self._per_word = element_of(view.dtype).per_word
+        if view.ndim < 2 or view.shape[-2] != -(-depth // self._per_word):
+            raise TypeError("make a Packed with pyjm.pack.")
+        self._storage = storage
+        self._view = view
+        self._depth = depth
+
+    @property
+    def shape(self) -> Shape:
+        """The logical shape, (..., K, N)."""
+        *batch, _, stored_cols = self._view.shape
+        return (*batch, self._depth, stored_cols // self._per_word)
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self._view.dtype
+
+    @property
+    def storage(self) -> Any:
+        """The packed memory, as a NumPy array or a `pyjm.Array`."""
+        return self._storage
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self._storage, dtype, copy=copy)
+
+    def __repr__(self) -> str:
+        return f"<pyjm.Packed {self.dtype} {self.shape}>"
+
+
+def split_words(storage: View, per_word: int) -> View:
+    """Packed memory as (..., K/v, v, N), so that logical row k is at [k // v, k % v]."""
+    *batch, word_rows, stored_cols = storage.shape
+    return storage.laid_out(
+        (*batch, word_rows, per_word, stored_cols // per_word),
+        (*storage.strides[:-1], 1, per_word),
+    )

@@ -1,0 +1,74 @@
+"""Into the packed (VNNI) layout, and out of it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from pyjm._arrays.array import Array
+from pyjm._arrays.copy import copy, download
+from pyjm._arrays.creation import allocate_padded
+from pyjm._arrays.interop import as_view
+from pyjm._arrays.packed import Packed, split_words
+from pyjm._arrays.transfer import download_span
+from pyjm._arrays.view import View, view_of_host
+from pyjm._restrictions.elements import ELEMENTS
+from pyjm._runtime.target import Target, resolve_target
+
+_PER_WORD = {e.dtype_name: e.per_word for e in ELEMENTS.values() if e.per_word > 1}
+
+
+def pack(b: object, *, target: Target | None = None) -> Packed:
+    """Puts each 2 (16-bit) or 4 (8-bit) rows of `b` side by side in 32-bit words.
+
+    `b` is (..., K, N). Rows that the last word lacks are 0.
+    """
+    if isinstance(b, Packed):
+        return b
+    view = as_view(b, "b")
+    if view.dtype.name not in _PER_WORD:
+        raise TypeError(f"b has dtype {view.dtype}, but only {', '.join(_PER_WORD)} can be packed.")
+    if view.ndim < 2:
+        raise ValueError(f"b has shape {view.shape}, but must be a matrix (..., K, N).")
+    storage = packed_copy(view, resolve_target(target, {"b": view.queue}))
+    return Packed(download_span(storage) if view.queue is None else Array(storage), view.shape[-2])
+
+
+def unpack(packed: Packed, *, target: Target | None = None) -> Any:
+    """The matrix that `pack` was given."""
+    if not isinstance(packed, Packed):
+        raise TypeError(f"packed must be the result of pyjm.pack, not {type(packed).__name__}.")
+    target = resolve_target(target, {"packed": packed._view.queue})
+    logical = allocate_padded(packed.shape, packed.dtype, target)
+    for words, rows in _matching_parts(split_words(packed._view, packed._per_word), logical):
+        copy(rows, words, target)
+    return download(logical) if packed._view.queue is None else Array(logical)
+
+
+def packed_copy(logical: View, target: Target) -> View:
+    per_word = _PER_WORD[logical.dtype.name]
+    *batch, depth, cols = logical.shape
+    shape = (*batch, -(-depth // per_word), cols * per_word)
+    storage = allocate_padded(shape, logical.dtype, target)
+    if depth % per_word:
+        last_words = Array(storage)[..., -1, :]._view
+        zero = view_of_host(np.zeros((), logical.dtype))
+        copy(last_words, zero.broadcast_to(last_words.shape), target)
+    for words, rows in _matching_parts(split_words(storage, per_word), logical):
+        copy(words, rows, target)
+    return storage
+
+
+def _matching_parts(words: View, logical: View) -> Iterator[tuple[View, View]]:
+    """Views of the same elements on both sides: the whole words, and then the last, partial one."""
+    *batch, depth, cols = logical.shape
+    *batch_strides, row_stride, col_stride = logical.strides
+    per_word = words.shape[-2]
+    whole, rest = divmod(depth, per_word)
+    strides = (*batch_strides, per_word * row_stride, row_stride, col_stride)
+    for first, count, rows in ((0, whole, per_word), (whole, 1, rest)):
+        shape = (*batch, count, rows, cols)
+        yield (
+            words.laid_out(shape, words.strides, first * words.strides[-3]),
+            logical.laid_out(shape, strides, first * per_word * row_stride),
+        )

@@ -1,0 +1,33 @@
+"""Python numbers as values of an element type."""
+
+import math
+import numbers
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyjm._arguments import digits
+
+
+def scalar(name: str, value: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """A real type rounds the value. One that it would change in any other way is refused."""
+    if isinstance(value, np.generic | np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if not isinstance(value, numbers.Real):
+        raise TypeError(f"{name} must be a real number, not {value!r}.")
+    number: Any = value
+    shown = digits(number) if isinstance(number, int) else repr(number)
+    if dtype.kind in "biu":
+        low, high = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+        if not (low <= number <= high and number == int(number)):
+            raise ValueError(f"{name} {shown} is no {dtype}. Give a whole number in {low}..{high}.")
+        return np.array(int(number), dtype)
+    try:
+        with np.errstate(over="ignore"):
+            rounded = np.array(float(number)).astype(dtype)
+        if math.isfinite(float(rounded)) or not math.isfinite(number):
+            return rounded
+    except OverflowError:
+        pass
+    raise ValueError(f"{name} {shown} overflows {dtype}. Give a smaller value, or an infinity.")

@@ -1,0 +1,105 @@
+"""An array as the memory of a tile access: its layout, stride and address."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyjm._arrays.interop import locate
+from pyjm._arrays.packed import Packed
+from pyjm._arrays.view import View, view_of_host
+from pyjm._restrictions.access import Access, judge
+from pyjm._restrictions.elements import Element, element_of, to_storage
+from pyjm._restrictions.profiles import Profile
+from pyjm._restrictions.verdict import Finding, Verdict, verdict_of
+
+
+@dataclass(frozen=True)
+class Surface:
+    name: str
+    view: View  # a matrix in storage order, or a 1-D buffer
+    layout: str
+    address: int  # of the first element, as the rules see it
+    logical_shape: tuple[int, ...]
+    host: NDArray[Any] | None  # like `view`, and exact even where its strides are not whole
+
+    @property
+    def stride(self) -> int:
+        rows, cols = self.view.shape
+        # NumPy gives a single row any stride, even 0.
+        return self.view.strides[0] if rows > 1 else max(self.view.strides[0], cols)
+
+    def irregularity(self) -> Finding | None:
+        """Why no stride describes this array, if none does."""
+        size = self.view.dtype.itemsize
+        steps = [s * size for s in self.view.strides] if self.host is None else self.host.strides
+        if self.view.size == 0 or (
+            (steps[-1] == size or self.view.shape[-1] == 1) and steps[0] % size == 0
+        ):
+            return None
+        return Finding(
+            "unit-stride",
+            f"{self.name} has strides of {tuple(steps)} bytes. A tile needs the {size}-byte "
+            "elements of one axis side by side, and whole elements between rows.",
+            "Copy it with pyjm.asarray, or use fallback=True on a 2-D array.",
+        )
+
+    def access(
+        self, profile: Profile, element: Element, row: int | None, col: int | None
+    ) -> Access:
+        """An access to this matrix at a logical position."""
+        stored = to_storage(row or 0, col or 0, self.layout, element)
+        known = (col, row) if self.layout == "col_major" else (row, col)
+        if self.layout == "packed" and row is not None:
+            known = (row, row)  # the row alone decides where in a word the tile starts
+        return Access(
+            profile,
+            element,
+            self.stride,
+            self.address,
+            self.layout,
+            row_index=None if known[0] is None else stored[0],
+            col_index=None if known[1] is None else stored[1],
+            height=self.view.shape[0],
+            width=self.view.shape[1],
+            logical=True,
+        )
+
+    def judge(self, access: Access) -> Verdict:
+        if not (irregular := self.irregularity()):
+            return judge(access)
+        rest = judge(access)
+        kept = (f for f in rest.errors if not f.rule.startswith("stride-"))
+        return verdict_of([irregular, *kept], rest.unchecked)
+
+    def transposed(self, layout: str) -> "Surface":
+        host = None if self.host is None else self.host.T
+        return replace(self, view=self.view.transposed([1, 0]), layout=layout, host=host)
+
+
+def surface_of(array: object, name: str) -> Surface:
+    found = locate(array.storage if isinstance(array, Packed) else array, name)
+    host = None if isinstance(found, View) else found
+    view = found if isinstance(found, View) else view_of_host(found)
+    if not view.dtype.isnative:
+        raise TypeError(
+            f"{name} has dtype {view.dtype}, whose bytes a device reads in the wrong order. Pass "
+            f"{name}.astype('{view.dtype.name}')."
+        )
+    element_of(view.dtype)
+    address = view.pointer if host is None else _address_in_owner(host)
+    if isinstance(array, Packed):
+        return Surface(name, view, "packed", address, array.shape, host)
+    surface = Surface(name, view, "row_major", address, view.shape, host)
+    if view.ndim == 2 and view.strides[0] == 1 and view.strides[1] != 1:
+        return surface.transposed("col_major")
+    return surface
+
+
+def _address_in_owner(array: NDArray[Any]) -> int:
+    """Counted from the array that owns the memory, so that malloc has no say in a verdict."""
+    owner = array
+    while isinstance(owner.base, np.ndarray):
+        owner = owner.base
+    return int(array.ctypes.data) - np.lib.array_utils.byte_bounds(owner)[0]

@@ -1,0 +1,51 @@
+"""The sources of the whole-array operations, for compiling them without a device."""
+
+from pyjm._arrays.copy import copy_source
+from pyjm._ops.group_scan import group_scan_source
+from pyjm._ops.scan import scan_source
+from pyjm._ops.tuning import ProductTypes, direct_tuning, engine_tuning, matmul_source
+from pyjm._restrictions.profiles import profile_named
+from pyjm._runtime.source import Source
+
+_OPERANDS = [(name, name) for name in ("bf16", "fp16", "tf32")] + [
+    (a, b) for a in ("int8", "uint8") for b in ("int8", "uint8")
+]
+
+
+def native_matmul_sources(arch: str) -> dict[str, Source]:
+    """Every operand type in every tuning, plain and with the whole epilogue. Ragged is the same."""
+    profile, sources = profile_named(arch), {}
+    for a, b in _OPERANDS:
+        math = "int32" if "int8" in a else "fp32"
+        plain, fused = (
+            ProductTypes(a, b, math, math),
+            ProductTypes(a, b, "fp32", "bf16", "fp16", True),
+        )
+        if (staged := engine_tuning(profile, plain)) is None:
+            continue
+        tunings = {"staged": staged}
+        if profile.has_block_io:
+            tunings["direct.row_major"] = direct_tuning(staged, packs_b=False)
+            if staged.packs_b:
+                tunings["direct.packed"] = direct_tuning(staged, packs_b=True)
+        for name, tuning in tunings.items():
+            sources[f"{a}.{b}.{name}.plain"] = matmul_source(tuning, plain, arch)
+            sources[f"{a}.{b}.{name}.fused"] = matmul_source(tuning, fused, arch)
+    return sources
+
+
+def other_sources() -> dict[str, Source]:
+    """Copies and scans, which use no tiles. The scans cover each way of encoding a type."""
+    scans = [("std::int32_t", "plus"), ("std::uint8_t", "maximum"), ("std::int64_t", "multiplies")]
+    scans += [
+        ("pyjm::half", "plus"),
+        ("float", "minimum"),
+        ("double", "plus"),
+        ("bool", "logical_or"),
+    ]
+    return {
+        "copy": copy_source(),
+        "scan.bf16.plus": scan_source("pyjm::bfloat16", "plus"),
+        **{f"scan.{cxx}.{op}": scan_source(cxx, op) for cxx, op in scans},
+        **{f"group_scan.{cxx}.{op}": group_scan_source(cxx, op, 2, 16) for cxx, op in scans},
+    }

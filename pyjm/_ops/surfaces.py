@@ -1,0 +1,90 @@
+"""Operands for hardware with 2D block IO: used in place if they are legal, else repacked."""
+
+import numpy as np
+
+from pyjm import _rules
+from pyjm._arguments import round_up
+from pyjm._arrays.array import Array
+from pyjm._arrays.copy import copy
+from pyjm._arrays.creation import allocate_padded
+from pyjm._arrays.packing import packed_copy
+from pyjm._arrays.transfer import within_reach
+from pyjm._arrays.view import View, view_of_host
+from pyjm._ops.product import Product
+from pyjm._ops.tuning import Tuning, direct_tuning
+from pyjm._restrictions.access import Access, judge
+from pyjm._restrictions.elements import ELEMENTS, Element
+from pyjm._runtime.target import Target
+
+_LINE = _rules.SURFACE_ALIGNMENT_BYTES
+# A row-major B costs a transforming load each time it is read, and packing it costs one pass. Up to
+# this many rows of A, every part of B is read by one work-group only.
+_MOST_ROWS_FOR_UNPACKED_B = 128
+
+
+def make_direct(product: Product, staged: Tuning, target: Target) -> tuple[Product, Tuning]:
+    """The product with legal operands and the direct tuning, or as it was if it is better staged."""
+    element = ELEMENTS[product.types.a]
+    a, b = (view.without_repeats(view.ndim - 2) for view in (product.a, product.b))
+    is_ragged = product.row_offsets is not None
+    if not _is_worth_a_surface(a, element) or not (
+        product.b_is_packed or _is_worth_a_surface(b, element, packed=element.per_word > 1)
+    ):
+        return product, staged
+    a, b = within_reach(a, target), within_reach(b, target)
+
+    packs_b = product.b_is_packed
+    if packs_b and not _is_legal(b, element, target, whole_lines=True):
+        return product, staged
+    if not packs_b:
+        few_rows = a.shape[-2] <= _MOST_ROWS_FOR_UNPACKED_B or element.per_word == 1
+        if not (few_rows and product.col_offsets is None and _is_legal(b, element, target)):
+            packs_b = element.per_word > 1
+            b = packed_copy(b, target) if packs_b else _padded_copy(b, element, target)
+    if not _is_legal(a, element, target, whole_lines=is_ragged):
+        a = _padded_copy(a, element, target)
+    product = product._replace(
+        a=a.broadcast_to(product.a.shape),
+        b=b.broadcast_to((*product.b.shape[:-2], *b.shape[-2:])),
+        b_is_packed=packs_b,
+    )
+    return product, direct_tuning(staged, packs_b)
+
+
+def _is_worth_a_surface(view: View, element: Element, packed: bool = False) -> bool:
+    """Not if a legal copy is impossible, or would be mostly padding or repeats."""
+    rows, cols = view.shape[-2:]
+    row_bytes = cols * (4 if packed else element.size)
+    return (
+        _LINE <= row_bytes <= _rules.MAX_STRIDE_BYTES
+        and 0 < rows <= _rules.MAX_SURFACE_HEIGHT
+        and view.without_repeats().shape == view.shape
+    )
+
+
+def _is_legal(view: View, element: Element, target: Target, whole_lines: bool = False) -> bool:
+    """Whether checked loads of every matrix in the view break no rule and draw no warning."""
+    *batch_strides, stride, col_stride = view.strides
+    starts = [*batch_strides, *[stride] * whole_lines]
+    if col_stride != 1 or any(step * element.size % _LINE for step in starts):
+        return False
+    height, width = view.shape[-2:]
+    if whole_lines:
+        width = round_up(width, _LINE // element.size) if width % element.per_word == 0 else width
+    access = Access(
+        target.profile, element, stride, view.pointer, checked=True, height=height, width=width
+    )
+    verdict = judge(access)
+    return verdict.ok and not verdict.warnings
+
+
+def _padded_copy(view: View, element: Element, target: Target) -> View:
+    """A checked load takes whole words, so zeros complete the last word of each row."""
+    cols = view.shape[-1]
+    whole = allocate_padded(
+        (*view.shape[:-1], round_up(cols, element.per_word)), view.dtype, target
+    )
+    values, rest = Array(whole)[..., :cols]._view, Array(whole)[..., cols:]._view
+    copy(values, view, target)
+    copy(rest, view_of_host(np.zeros((), view.dtype)).broadcast_to(rest.shape), target)
+    return values

@@ -1,0 +1,96 @@
+"""The kernels behind the tile functions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import SupportsBytes
+
+from pyjm._errors import DeviceError
+from pyjm._isa.gaps import find_gap
+from pyjm._restrictions.operation import MadOperation, Operation
+from pyjm._runtime.program import load_kernel
+from pyjm._runtime.source import Source, kernel_source
+from pyjm._runtime.target import Target
+from pyjm._tiles.tile import TileType
+
+
+@dataclass(frozen=True)
+class TileKernel:
+    target: Target
+    name: str
+    definitions: str
+    operations: Sequence[Operation]
+
+    @property
+    def source(self) -> Source:
+        return kernel_source(
+            f"using namespace pyjm;\nusing namespace pyjm::kernels;\n{self.definitions}",
+            arch=self.target.arch,
+            backend=self.target.backend,
+            includes=["tiles.hpp"],
+            sub_group_size=self.target.profile.sub_group_size,
+        )
+
+    def run(self, *arguments: SupportsBytes) -> None:
+        target = self.target
+        # Some of these make the driver's compiler abort, so it never gets to see them.
+        if target.backend == "native" and (gap := find_gap(target.arch, self.operations)):
+            raise DeviceError(
+                f"this call needs {gap.what}, which {gap.compiler} cannot build for "
+                f"{target.arch} ({gap.message}). Use another shape or layout, or "
+                'Target(backend="portable").'
+            )
+        lanes = [target.profile.sub_group_size]
+        kernel = load_kernel(self.source, self.name, target.queue)
+        kernel.launch(target.queue, lanes, lanes, [bytes(argument) for argument in arguments])
+
+
+def _forms(target: Target) -> list[str]:
+    return ["offset", *(["checked"] if target.profile.has_block_io else []), "fallback"]
+
+
+def memory_kernel(verb: str, form: str, kind: TileType, target: Target) -> TileKernel:
+    """A load, store or fill. All of one tile type share a build, which is what takes the time."""
+    lines = [f"using call = {kind.cxx};"]
+    for each in _forms(target):
+        lines += [
+            f"PYJM_KERNEL(1) {each}_{way}(call::resting tile, memory_of<call> memory, window at) "
+            f"{{ {way}_tile<call, form::{each}>(tile, memory, at); }}"
+            for way in ("load", "store")
+        ]
+        if each != "fallback":
+            lines.append(
+                f"PYJM_KERNEL(1) {each}_fill(call::resting tile, window at) "
+                f"{{ fill_tile<call, form::{each}>(tile, at); }}"
+            )
+    operations = [
+        kind.operation(verb, "regular" if (verb, form) == ("fill", "offset") else form, target),
+        kind.operation("load" if verb == "store" else "store", "offset", target),
+    ]
+    return TileKernel(target, f"{form}_{verb}", "\n".join(lines), operations)
+
+
+def _combining(
+    name: str, kinds: Sequence[TileType], operations: list[Operation], target: Target
+) -> TileKernel:
+    """A kernel that loads all tiles but the first, calls `name`, and stores the first."""
+    parameters = ", ".join(f"{kind.cxx}::resting t{i}" for i, kind in enumerate(kinds))
+    call = f"{name}<{', '.join(kind.cxx for kind in kinds)}>"
+    arguments = ", ".join(f"t{i}" for i in range(len(kinds)))
+    operations.append(kinds[0].operation("store", "offset", target))
+    operations += [kind.operation("load", "offset", target) for kind in kinds[1:]]
+    definition = f"PYJM_KERNEL(1) {name}({parameters}) {{ kernels::{call}({arguments}); }}"
+    return TileKernel(target, name, definition, operations)
+
+
+def copy_kernel(dest: TileType, source: TileType, target: Target) -> TileKernel:
+    copies: list[Operation] = [kind.operation("copy", "regular", target) for kind in (source, dest)]
+    return _combining("copy_tile", [dest, source], copies, target)
+
+
+def mad_kernel(d: TileType, a: TileType, b: TileType, c: TileType, target: Target) -> TileKernel:
+    mad = MadOperation(
+        (a.element.name, b.element.name, c.element.name, d.element.name),
+        (*d.shape, a.shape[1]),
+        target.profile.sub_group_size,
+    )
+    return _combining("multiply_tiles", [d, a, b, c], [mad], target)

@@ -1,0 +1,110 @@
+"""The memory of one tile access, as the device sees it."""
+
+import math
+import struct
+
+from pyjm import _rules
+from pyjm._arrays.surface import Surface
+from pyjm._arrays.transfer import download_span, upload
+from pyjm._restrictions.access import Access
+from pyjm._runtime.libraries import sycl
+from pyjm._runtime.memory import DeviceBuffer
+from pyjm._runtime.target import Target
+
+_LINE = _rules.SURFACE_ALIGNMENT_BYTES
+
+
+class InPlace:
+    """A device array, used where it is. The subclasses stand in for a host array."""
+
+    def __init__(self, surface: Surface, access: Access, target: Target) -> None:
+        assert access.stored_shape is not None
+        self.surface, self.queue = surface, target.queue
+        self.row, self.col = access.row_index or 0, access.col_index or 0
+        rows, cols = access.stored_shape
+        self.height = access.height or self.row + rows
+        self.width = access.width or self.col + cols
+        # The part of the tile that lies inside the matrix.
+        self.rows = max(min(rows, self.height - self.row), 0)
+        self.cols = max(min(cols, self.width - self.col), 0)
+        self.pointer = surface.view.pointer
+        # A stride that no two touched rows are apart by need not fit in 64 bits.
+        stride = min(access.stride, 1 << 56)
+        self.strides = (stride, surface.view.strides[-1])
+        self.place(access)
+
+    def place(self, access: Access) -> None:
+        pass
+
+    def fetch(self) -> None:
+        pass
+
+    def write_back(self) -> None:
+        pass
+
+    @property
+    def arguments(self) -> tuple[bytes, bytes]:
+        """A `matrix_view` and a `window`."""
+        return (
+            struct.pack("Qqq", self.pointer, *self.strides),
+            struct.pack("4Q", self.height, self.width, self.row, self.col),
+        )
+
+
+class Mirror(InPlace):
+    """The touched rows of a host array, with its stride and its address modulo 64."""
+
+    def place(self, access: Access) -> None:
+        size = access.element.size
+        if not (self.rows and self.cols):
+            self.rows = self.cols = 0
+            self.row, self.col, self.height, self.width = 0, _LINE, 1, min(self.width, _LINE)
+        self._pitch = self.strides[0] * size
+        self._row_bytes = self.cols * size
+        self._host = self.pointer + self.row * self._pitch + self.col * size
+        if self.rows:
+            self._skip_ahead(access)
+        lead = access.address % _LINE // size * size
+        start = lead + self.row * self._pitch + self.col * size
+        end = start + max(self.rows - 1, 0) * self._pitch + self._row_bytes
+        self._buffer = DeviceBuffer(self.queue, end)
+        self.pointer = self._buffer.pointer + lead
+        self._device = self._buffer.pointer + start
+
+    def _skip_ahead(self, access: Access) -> None:
+        """Drops what precedes the tile, in steps that change no alignment."""
+        period = math.lcm(_LINE // math.gcd(self._pitch, _LINE), access.element.per_word)
+        rows = self.row // period * period
+        cols = max(self.col // _LINE - 1, 0) * _LINE  # one line stays, so the surface stays wide
+        self.row, self.height = self.row - rows, self.height - rows
+        self.col, self.width = self.col - cols, self.width - cols
+
+    def fetch(self) -> None:
+        sycl.copy(self.queue, self._device, self._host, self._row_bytes, self.rows, self._pitch)
+
+    def write_back(self) -> None:
+        sycl.copy(self.queue, self._host, self._device, self._row_bytes, self.rows, self._pitch)
+
+
+class Gathered(InPlace):
+    """The touched cells of a host array that has no rows to mirror. Only a fallback gets here."""
+
+    def place(self, access: Access) -> None:
+        assert self.surface.host is not None
+        self._cells = self.surface.host[self.row :, self.col :][: self.rows, : self.cols]
+        self._copy = upload(self._cells, self.queue)
+        self.pointer, self.strides = (
+            self._copy.pointer,
+            (self._copy.strides[0], self._copy.strides[1]),
+        )
+        self.row, self.col, self.height, self.width = 0, 0, self.rows, self.cols
+
+    def write_back(self) -> None:
+        self._cells[...] = download_span(self._copy)
+
+
+def device_memory(surface: Surface, access: Access, target: Target) -> InPlace:
+    if surface.host is None:
+        return InPlace(surface, access, target)
+    has_rows = surface.irregularity() is None and access.stride >= 0
+    return (Mirror if has_rows else Gathered)(surface, access, target)

@@ -1,0 +1,99 @@
+"""From the arguments of a load or a store to an access that is known to be legal."""
+
+from dataclasses import dataclass, replace
+
+from pyjm._arguments import digits, flag, integer, optional_integer
+from pyjm._arrays.surface import Surface
+from pyjm._restrictions.access import Access, judge
+from pyjm._restrictions.elements import Element, layout_named, to_storage
+from pyjm._restrictions.profiles import Profile, profile_named
+from pyjm._restrictions.verdict import Finding, RestrictionError, Verdict, verdict_of
+
+
+@dataclass(frozen=True)
+class Request:
+    """The arguments that loads and stores share, as the caller gave them."""
+
+    row_index: int
+    col_index: int
+    stride: int | None
+    layout: str | None
+    checked: bool
+    height: int | None
+    width: int | None
+    fallback: bool
+
+    @property
+    def form(self) -> str:
+        if flag("fallback", self.fallback):
+            return "fallback"
+        return "checked" if flag("checked", self.checked) else "offset"
+
+    def access(self, surface: Surface, profile: Profile, element: Element) -> Access:
+        checked = flag("checked", self.checked)
+        row, col = integer("row_index", self.row_index), integer("col_index", self.col_index)
+        height = optional_integer("height", self.height)
+        width = optional_integer("width", self.width)
+        stride = optional_integer("stride", self.stride)
+        layout = surface.layout if self.layout is None else layout_named(self.layout)
+        if not checked and (height, width) != (None, None):
+            raise ValueError("height and width belong to the checked form. Pass checked=True.")
+
+        if surface.view.ndim == 1:
+            if stride is None or (checked and None in (height, width)):
+                needed = "stride=, height= and width=" if checked else "stride="
+                raise ValueError(f"{surface.name} is a 1-D buffer, so the call needs {needed}.")
+            return Access(
+                *(profile, element, stride, surface.address, layout, checked),
+                row_index=row,
+                col_index=col,
+                height=height,
+                width=width,
+                capacity=surface.view.shape[0],
+            )
+
+        if surface.view.ndim != 2:
+            raise ValueError(
+                f"{surface.name} has shape {surface.logical_shape}, but must be a matrix or a 1-D "
+                "buffer. Take one matrix of it."
+            )
+        if layout != surface.layout or stride not in (None, surface.stride):
+            raise ValueError(
+                f"{surface.name} is {surface.layout} with stride {surface.stride}, which the call's "
+                f"layout and stride ({layout}, {'none' if stride is None else digits(stride)}) "
+                "contradict. Leave them out, or pass a 1-D buffer."
+            )
+        access = replace(surface.access(profile, element, row, col), checked=checked)
+        return _narrowed(access, surface, height, width) if checked else access
+
+
+def _narrowed(access: Access, surface: Surface, height: int | None, width: int | None) -> Access:
+    rows, cols = surface.logical_shape
+    height, width = rows if height is None else height, cols if width is None else width
+    for name, value, limit in (("height", height, rows), ("width", width, cols)):
+        if value > limit:
+            message = f"{name} {digits(value)} is out of bounds: {surface.name}'s is {limit}."
+            raise RestrictionError([Finding("bounds", message, f"Use at most {limit}.")])
+    if surface.layout == "packed":
+        step = access.element.per_word
+        if height % step and height != rows:  # pack() itself fills the last word with zeros
+            raise ValueError(
+                f"height {digits(height)} ends inside a packed word. Use a multiple of {step}."
+            )
+        height += -height % step
+    stored_height, stored_width = to_storage(height, width, surface.layout, access.element)
+    return replace(access, height=stored_height, width=stored_width)
+
+
+def judge_fallback(access: Access, surface: Surface, is_store: bool) -> Verdict:
+    """What remains when a tile is moved element by element: it must exist, and be in bounds."""
+    kept = {"bounds"} | ({"column-alignment"} if access.layout == "packed" else set())
+    found = [f for f in judge(replace(access, checked=False)).errors if f.rule == "combination"]
+    if surface.view.ndim == 1:
+        kept |= {"stride-min"} if is_store or access.stride < 0 else set()
+        found += filter(None, [surface.irregularity()])
+    # This profile has no stride limit to point to, so its advice fits a fallback too.
+    found += [
+        f for f in judge(replace(access, profile=profile_named("dg2"))).errors if f.rule in kept
+    ]
+    return verdict_of(found)

@@ -1,0 +1,95 @@
+// where(mask, scale * sums + bias, mask_value), on a part of the result. The sums come from memory,
+// so this is the same on every architecture, and bias, mask and result may have any strides.
+#pragma once
+
+#include <matmul/problem.hpp>
+#include <pyjm/tile/convert.hpp>
+
+#include <sycl/group_algorithm.hpp>
+
+namespace pyjm::kernels {
+
+inline constexpr index lanes = config::sub_group_size;
+
+PYJM_INLINE index this_lane() {
+  return this_sub_group().get_local_linear_id();
+}
+
+template <typename Types> class epilogue {
+  using math = typename Types::math;
+  using out_type = typename Types::out;
+
+public:
+  // Coordinates then count from the block's corner.
+  PYJM_INLINE epilogue(const product<Types> &p, const block &at)
+      : bias_(p.bias.matrix(at.outer, at.inner).from(at.row, at.col)),
+        mask_(p.mask.matrix(at.outer, at.inner).from(at.row, at.col)),
+        out_(p.out.matrix(at.outer, at.inner).from(at.row, at.col)), scale_(p.scale),
+        mask_value_(p.mask_value), rows_(at.rows), cols_(at.cols), live_cols_(at.live_cols) {}
+
+  // Whether any product in this part will be used.
+  template <index Rows, index Cols> PYJM_INLINE bool keeps_any(index row, index col) const {
+    if (row >= rows_ || col >= live_cols_) return false;
+    if constexpr (!Types::has_mask) return true;
+    const auto mask = mask_.from(row, col);
+    const index rows = smaller(Rows, rows_ - row);
+    const index cols = smaller(Cols, live_cols_ - col);
+    std::uint8_t kept = 0;
+    if (cols == Cols && mask.col_stride == 1) {
+      for (index r = 0; r < rows; ++r)
+        for (index c = 0; c < Cols; c += lanes) kept |= (&mask(r, 0))[c + this_lane()];
+    } else {
+      for (index r = 0; r < rows; ++r)
+        for (index c = this_lane(); c < cols; c += lanes) kept |= mask(r, c);
+    }
+    return sycl::any_of_group(this_sub_group(), kept != 0);
+  }
+
+  // `sums` holds this part. Where `keeps_any` said no, it may hold anything.
+  PYJM_INLINE void write(const typename Types::sum *sums, index stride, index row, index col,
+                         index rows, index cols) const {
+    const bool contiguous = out_.col_stride == 1 && (!Types::has_bias || bias_.col_stride == 1) &&
+                            (!Types::has_mask || mask_.col_stride == 1);
+    const index live = smaller(cols, live_cols_ - col);
+    const index whole = contiguous && live > 0 ? live / lanes * lanes : 0;
+    for (index r = 0; r < smaller(rows, rows_ - row); ++r) {
+      const auto *sum = sums + r * stride;
+      const auto *bias = &bias_(row + r, col);
+      const auto *mask = &mask_(row + r, col);
+      out_type *out = &out_(row + r, col);
+      // Kept apart from the general loop so that a CPU sees whole vectors.
+      for (index start = 0; start < whole; start += lanes) {
+        const index c = start + this_lane();
+        const bool keep = !Types::has_mask || mask[c] != 0;
+        if (Types::has_mask && !sycl::any_of_group(this_sub_group(), keep)) {
+          out[c] = mask_value_;
+        } else {
+          const out_type value = finish(sum[c], bias + c);
+          out[c] = keep ? value : mask_value_;
+        }
+      }
+      for (index c = whole + this_lane(); c < smaller(cols, cols_ - col); c += lanes) {
+        const bool keep = c < live && (!Types::has_mask || mask[c * mask_.col_stride] != 0);
+        out[c * out_.col_stride] = keep ? finish(sum[c], bias + c * bias_.col_stride) : mask_value_;
+      }
+    }
+  }
+
+private:
+  PYJM_INLINE out_type finish(typename Types::sum sum, const typename Types::bias *bias) const {
+    // Unsigned, so that integers wrap.
+    using wrapping = std::conditional_t<std::is_integral_v<math>, std::uint32_t, math>;
+    wrapping value = static_cast<wrapping>(scale_) * convert<wrapping>(sum);
+    if constexpr (Types::has_bias) value += convert<wrapping>(*bias);
+    return convert<out_type>(static_cast<math>(value));
+  }
+
+  matrix_view<const typename Types::bias> bias_;
+  matrix_view<const std::uint8_t> mask_;
+  matrix_view<out_type> out_;
+  math scale_;
+  out_type mask_value_;
+  index rows_, cols_, live_cols_;
+};
+
+} // namespace pyjm::kernels
