@@ -125,8 +125,8 @@ def _subject(args: argparse.Namespace) -> tuple[str, str, Callable[[], list[Devi
             )
         name = arch or "pvc"
         return name, "native", lambda: [Device(name, name, compile_only.compiler_version(name))]
-    if args.list and arch and backend != "auto":
-        return arch, backend, list
+    if args.list and arch and (backend != "auto" or not args.shard):  # shards vary by back end
+        return arch, "portable" if backend == "auto" else backend, list
     targets = machine.choose_targets(args.device, arch, backend)
     return targets[0].arch, targets[0].backend, lambda: list(map(machine.describe, targets))
 

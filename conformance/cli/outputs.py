@@ -1,6 +1,7 @@
 """The report files that `conform` and `merge` can write."""
 
 import argparse
+import os
 from pathlib import Path
 
 from ..reports.files import write_atomically
@@ -11,7 +12,9 @@ from ..reports.model import Report
 
 
 def file_name(text: str) -> Path:
-    return Path(text).expanduser()
+    if text == "-":
+        raise argparse.ArgumentTypeError("name a file; /dev/stdin and /dev/stdout work too")
+    return Path(os.path.expanduser(text))  # noqa: PTH111  (Path's raises for an unknown user)
 
 
 def add_junit_and_html(parser: argparse._ActionsContainer) -> None:

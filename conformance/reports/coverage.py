@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from .model import Outcome, Record, Report
 
@@ -45,6 +46,20 @@ class Table:
         return sorted({column for _, column in self.cells}, key=_natural_order)
 
     @property
+    def headings(self) -> list[list[tuple[str, int]]]:
+        """Rows of labels and their spans. Columns that begin with the same words share a label."""
+        words = [column.split() for column in self.columns]
+        if len({len(column) for column in words}) > 1:
+            return [[(column, 1) for column in self.columns]]
+        return [
+            [
+                (start[-1], len(list(group)))
+                for start, group in groupby(column[:depth] for column in words)
+            ]
+            for depth in range(1, len(words[0]) + 1)
+        ]
+
+    @property
     def whole(self) -> Cell:
         return Cell([record for cell in self.cells.values() for record in cell.records])
 
@@ -60,10 +75,23 @@ def _natural_order(label: str) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(12), label)
 
 
+def varied(records: list[Record], count: int) -> list[Record]:
+    """A sample from as many modules and cells as possible, so that one fault cannot fill it."""
+    in_cell: Counter[tuple[str, str]] = Counter()
+    in_module: Counter[tuple[str, int]] = Counter()
+    ranked = []
+    for position, record in enumerate(records):
+        in_cell[record.row, record.column] += 1
+        turn = in_cell[record.row, record.column]
+        in_module[record.module, turn] += 1
+        ranked.append((turn, in_module[record.module, turn], position))
+    return [records[position] for position in sorted(rank[-1] for rank in sorted(ranked)[:count])]
+
+
 def coverage_tables(report: Report) -> dict[str, Table]:
     tables: dict[str, Table] = {}
     for record in report.cases:
-        module = record.id.partition(".")[0]
+        module = record.module
         row = record.row.removeprefix(f"{module}: ")
         tables.setdefault(module, Table()).cell(row, record.column).records.append(record)
     rows = {module: set(table.rows) for module, table in tables.items()}

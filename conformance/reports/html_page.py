@@ -7,7 +7,7 @@ from pathlib import Path
 import jinja2
 
 from . import wording
-from .coverage import coverage_tables
+from .coverage import coverage_tables, varied
 from .model import FAILURES, Record, Report
 
 # A browser cannot lay out a map for each of tens of thousands of failures.
@@ -24,7 +24,7 @@ def report_html(report: Report) -> str:
     )
     templates.filters["number"] = "{:,}".format
     failures = report.failures()
-    detailed = _from_every_cell(failures)
+    detailed = varied(failures, _IN_DETAIL)
     anchors: dict[tuple[str, str], int] = {}
     for number, record in enumerate(detailed):
         anchors.setdefault((record.row, record.column), number)
@@ -41,16 +41,6 @@ def report_html(report: Report) -> str:
         map_runs=_map_runs,
     )
     return wording.printable(page)
-
-
-def _from_every_cell(failures: list[Record]) -> list[Record]:
-    """The first failure of each cell, then the second, and so on: one fault cannot take it all."""
-    seen: dict[tuple[str, str], int] = defaultdict(int)
-    ranked = []
-    for position, record in enumerate(failures):
-        seen[record.row, record.column] += 1
-        ranked.append((seen[record.row, record.column], position))
-    return [failures[position] for position in sorted(at for _, at in sorted(ranked)[:_IN_DETAIL])]
 
 
 def _by_reason(report: Report) -> dict[tuple[str, str], list[Record]]:

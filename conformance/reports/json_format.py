@@ -13,6 +13,15 @@ from .model import FORMAT, Record, Report
 
 Model = TypeVar("Model")
 
+_JSON_NAMES = {
+    dict: "an object",
+    list: "an array",
+    str: "a string",
+    int: "a whole number",
+    float: "a number",
+    bool: "true or false",
+}
+
 
 def record_json(record: Record) -> str:
     filled = {key: value for key, value in vars(record).items() if value not in ("", (), None)}
@@ -110,4 +119,4 @@ def _decode_value(annotation: Any, value: Any, where: str) -> Any:
 
 def _require(kind: type, value: object, where: str) -> None:
     if type(value) is not kind:
-        raise ValueError(f"{where} is {value!r:.40}, where a {kind.__name__} belongs")
+        raise ValueError(f"{where} is {value!r:.40}, but should be {_JSON_NAMES[kind]}")

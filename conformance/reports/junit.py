@@ -37,8 +37,7 @@ def _add_suite(root: Element, report: Report, name: str, records: Sequence[Recor
         attributes = {"name": wording.printable(label), "value": wording.printable(value)}
         SubElement(properties, "property", attributes)
     for record in records:
-        module = record.id.partition(".")[0]
-        group = f"{record.device}.{module}" if len(report.devices) > 1 else module
+        group = f"{record.device}.{record.module}" if len(report.devices) > 1 else record.module
         case = SubElement(suite, "testcase", classname=wording.printable(group))
         case.attrib |= {"name": wording.printable(record.id), "time": f"{record.seconds:.4f}"}
         if tag := _TAGS.get(record.outcome):

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 FORMAT = 1
 
 Outcome = Literal["pass", "built", "fail", "crash", "timeout", "xfail", "xpass", "unsupported"]
-ExcuseKind = Literal["gap", "interpretation", "expectations"]
+ExcuseKind = Literal["gap", "known_fault", "interpretation", "expectations"]
 
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 FAILURES: tuple[Outcome, ...] = ("fail", "crash", "timeout")
@@ -41,6 +41,10 @@ class Record:
     interpretation: str = ""
     excuse: Excuse | None = None
     reproduce: str = ""
+
+    @property
+    def module(self) -> str:
+        return self.id.partition(".")[0]
 
     def excused(self, kind: ExcuseKind, reason: str) -> "Record":
         """This result, given that a failure was expected."""

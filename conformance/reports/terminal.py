@@ -7,9 +7,10 @@ from rich.console import Console
 from rich.text import Text
 
 from . import wording
+from .coverage import varied
 from .model import Record, Report
 
-_FAILURES_SHOWN = 10
+_FAILURES_SHOWN = 8
 _LOG_LINES_SHOWN = 12
 _REASONS_SHOWN = 5
 
@@ -26,10 +27,11 @@ def print_facts(console: Console, report: Report) -> None:
 
 def print_summary(console: Console, report: Report) -> None:
     failures = report.failures()
-    for record in failures[:_FAILURES_SHOWN]:
+    shown = varied(failures, _FAILURES_SHOWN)
+    for record in shown:
         _print_failure(console, record)
-    if rest := failures[_FAILURES_SHOWN:]:
-        modules = Counter(record.id.partition(".")[0] for record in rest)
+    if rest := [record for record in failures if record not in shown]:
+        modules = Counter(record.module for record in rest)
         spread = ", ".join(f"{count:,} in {module}" for module, count in modules.most_common())
         console.print(f"... and {len(rest):,} more ({spread}). --html and --json hold them all.\n")
     print_facts(console, report)
@@ -72,4 +74,5 @@ def _print_reasons(console: Console, report: Report) -> None:
             line = wording.printable(reason.partition("\n")[0])
             console.print(Text.assemble((f"{outcome:<18}", "yellow"), f"{count:,} × {line}"))
         if len(reasons) > _REASONS_SHOWN:
-            console.print(f"{'':<18}and {wording.counted(len(reasons) - _REASONS_SHOWN, 'reason')}")
+            others = wording.counted(len(reasons) - _REASONS_SHOWN, "other reason")
+            console.print(f"{'':<18}and {others}, which --html and --json list")

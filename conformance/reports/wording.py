@@ -74,6 +74,7 @@ def excuse(record: Record) -> str:
         return ""
     source = {
         "gap": "Known compiler gap",
+        "known_fault": "Known driver fault",
         "interpretation": "Rests on a reading of the specification",
         "expectations": "In the expectations file",
     }

@@ -13,7 +13,7 @@ from pyjm._runtime.program import DeviceKernel, load_kernel
 from pyjm._runtime.target import Target
 
 from .. import compile_only
-from ..case import Case, KernelSource, Mismatch, Unsupported
+from ..case import Case, KernelSource, KnownFault, Mismatch, Unsupported
 from ..reports.model import FAILURES, Outcome, Record
 from .batches import Build
 from .builds import Builder, BuildFailed
@@ -34,6 +34,17 @@ def record_of(case: Case, device: str, settings: Settings, failure: Failure | No
     if case.interpretation and record.outcome in FAILURES:
         return record.excused("interpretation", case.interpretation)
     return record
+
+
+def _failure_from(error: BaseException) -> Failure:
+    if isinstance(error, Unsupported):
+        return Failure("unsupported", str(error))
+    if isinstance(error, BuildFailed):
+        return error.failure
+    if isinstance(error, Mismatch):
+        return Failure("fail", shortened(str(error)), cell_map=error.cell_map)
+    message = shortened(f"{type(error).__name__}: {error}")
+    return Failure("fail", message, shortened("".join(traceback.format_exception(error))))
 
 
 class CaseContext:
@@ -70,30 +81,25 @@ class Executor:
     def run(self, case: Case, build: Build) -> Record:
         started = time.monotonic()
         self._begin(case)
-        failure = self._judge(case, build)
+        failure, known_cause = None, None
+        try:
+            self._perform(case, build)
+        except KnownFault as fault:
+            failure, known_cause = Failure("fail", str(fault)), str(fault)
+        except (Exception, SystemExit) as error:
+            failure = _failure_from(error)
+            self.device_is_suspect = isinstance(error, RuntimeError | MemoryError)
         self._files.begin("idle")
         output = self._files.take_output()
         if failure and output:
             failure = replace(failure, log=shortened(f"{failure.log}\n{output}"))
         record = record_of(case, self._device, self._settings, failure)
+        if known_cause:
+            record = record.excused("known_fault", known_cause)
         return replace(record, seconds=round(time.monotonic() - started, 4))
 
     def _begin(self, case: Case) -> None:
         self._files.begin("case", case.id, self._settings.case_timeout)
-
-    def _judge(self, case: Case, build: Build) -> Failure | None:
-        try:
-            self._perform(case, build)
-        except Unsupported as reason:
-            return Failure("unsupported", str(reason))
-        except BuildFailed as error:
-            return error.failure
-        except Mismatch as error:
-            return Failure("fail", str(error), cell_map=error.cell_map)
-        except (Exception, SystemExit) as error:
-            self.device_is_suspect = isinstance(error, RuntimeError | MemoryError)
-            return Failure("fail", f"{type(error).__name__}: {error}", traceback.format_exc())
-        return None
 
     def _perform(self, case: Case, build: Build) -> None:
         if is_switched_off(case.kernel, self._settings):

@@ -24,8 +24,13 @@ def test_a_version_1_report_opens():
     report = read_report(VERSION_1)
     assert (report.arch, report.backend, report.offset_overloads) == ("pvc", "portable", "emulated")
     assert report.counts() == {
-        "pass": 3, "fail": 3, "crash": 2, "timeout": 1,
-        "xfail": 2, "xpass": 1, "unsupported": 1,
+        "pass": 3,
+        "fail": 3,
+        "crash": 2,
+        "timeout": 1,
+        "xfail": 2,
+        "xpass": 1,
+        "unsupported": 1,
     }
     cases = {record.id: record for record in report.cases}
     assert cases["fault.mismatch"].cell_map == ("....", "..X.")

@@ -39,6 +39,7 @@ def test_each_fault_costs_only_its_own_case(faults):
         "fault.between": "pass",
         "fault.killed": "crash",
         "fault.unsupported": "unsupported",
+        "fault.diagnosed": "xfail",
         "fault.hang": "timeout",
         "fault.lost": "fail",
         "fault.after_loss": "pass",
@@ -80,7 +81,7 @@ def test_stale_expectations_are_flagged_but_not_those_of_unselected_cases(faults
 
 def test_every_report_is_written_and_nothing_else(faults):
     root = ElementTree.parse(faults.folder / "out/report.xml").getroot()
-    assert [root.get(key) for key in ("tests", "failures", "errors")] == ["13", "3", "3"]
+    assert [root.get(key) for key in ("tests", "failures", "errors")] == ["14", "3", "3"]
     assert "fault.segfault" in (faults.folder / "out/report.html").read_text()
     left = {path.name for path in faults.folder.iterdir() if path.suffix not in (".py", ".txt")}
     assert left == {"out", "pytest.ini", "report.json"}

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from pyjm.conformance.case import Case, KernelSource, Mismatch, Unsupported
+from pyjm.conformance.case import Case, KernelSource, KnownFault, Mismatch, Unsupported
 from pyjm.conformance.reports.model import Device
 from pyjm.conformance.runner import builds, execute, machine
 
@@ -36,6 +36,10 @@ def mismatch(context):
 
 def unsupported(context):
     raise Unsupported("no fp16 here")
+
+
+def known_fault(context):
+    raise KnownFault("this driver drops the init")
 
 
 def segfault(context):
@@ -102,6 +106,7 @@ def cases(arch, level):
         "between": succeed,
         "killed": lambda context: os.kill(os.getpid(), signal.SIGKILL),
         "unsupported": unsupported,
+        "diagnosed": known_fault,
         "hang": hang,
         "lost": lose_the_device,
         "after_loss": after_the_loss,
