@@ -74,7 +74,7 @@ RULES = {
         f"{_INTEL}, restrictions of the checked forms",
         "`width` is a multiple of the elements in a word, and any such works.",
     ),
-    "unrestricted": Citation(_LIMITS, "DG2 and AMX have no rule for strides."),
+    "unrestricted": Citation(_LIMITS, "DG2 and AMX have no rule for strides, addresses or rows."),
     "clipping": Citation(
         _LIMITS,
         "An access that meets every rule moves the whole tile, even if a row's start within its "

@@ -36,6 +36,8 @@ their types to those of `spr`.
   a load's fault. Strides and indices are run-time arguments, and many cases share a kernel.
 - No illegal access is run. `restrictions` checks the verdicts on both sides of each limit.
 - Only `clipping` holds accesses that are legal but that Intel's graphics compiler may clip.
+- The variants `dense`, `pitch_8`, `tiny_matrix` and a checked `base_4` are legal too, yet may break
+  the documented limits of 2D block IO. The specification is what is tested, so they count.
 - The `past_4g` cases allocate just over 4 GiB and touch a few pages. They are `unsupported` on a
   device that allows no such allocation.
 - A scan is judged by the group and the local ID that the device reported for each work-item, so
@@ -58,7 +60,7 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def module_of(case: Case) -> str:
-    return case.id.partition(".")[0]
+    return str(case.id.partition(".")[0])
 
 
 def size_of(cases: list[Case]) -> str:

@@ -29,6 +29,7 @@ class Engine:
     combinations: tuple[Combination, ...]
     sub_group_sizes: tuple[int, ...]  # the default first
     has_block_io: bool = False  # and with it the stride rules and the checked forms
+    optional: tuple[Combination, ...] = ()  # specified, but a device need not report them
 
 
 def _up_to(size: int) -> range:
@@ -65,9 +66,9 @@ def _pvc() -> Engine:
 def _dg2() -> Engine:
     table = _integers(_up_to(8), _only(8), _only(32))
     table += [_floats(operand, _up_to(8), _only(8), _only(16)) for operand in (BF16, FP16)]
-    # The specification has this shape for fp16 too, but no runtime lets a kernel use it.
-    table.append(_floats(BF16, _only(32), _only(32), _only(16)))
-    return Engine(tuple(table), (8,))
+    large = _only(32), _only(32), _only(16)
+    # The specification has this shape for fp16 too, but the runtime lists it for bf16 alone.
+    return Engine((*table, _floats(BF16, *large)), (8,), optional=(_floats(FP16, *large),))
 
 
 def _amx(*operands: Element) -> Engine:

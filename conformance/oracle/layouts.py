@@ -51,7 +51,8 @@ class Placement:
     def offsets(self, tile: Tile) -> Array:
         """The distance of each logical element from the pointer argument."""
         row, col = tile.stored_positions()
-        return (self.row_index + row) * self.stride + self.col_index + col
+        offsets: Array = (self.row_index + row) * self.stride + self.col_index + col
+        return offsets
 
     def inside(self, tile: Tile) -> Array:
         """Which logical elements the call reads or writes."""

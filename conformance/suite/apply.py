@@ -44,8 +44,10 @@ def _run_one(subject: Subject, context: Context) -> None:
 
 def _on_two_types(sweep: Sweep) -> Iterator[Case]:
     m, n, _ = sweep.engine.combinations[0].largest
-    pairs = [(Tile("accumulator", FP32, m, n), other, None) for other in (INT32, BF16, FP16)]
-    pairs.append((Tile("a", BF16, 1, 32), INT8, MIXED_OWNERSHIP))
+    pairs = [
+        *((Tile("accumulator", FP32, m, n), other, None) for other in (INT32, BF16, FP16)),
+        (Tile("a", BF16, 1, 32), INT8, MIXED_OWNERSHIP),
+    ]
     for first, element, reading in pairs:
         second = Tile(first.use, element, *first.shape)
         if sweep.has(first) and sweep.has(second) and not (sweep.quick and element == FP16):

@@ -43,10 +43,14 @@ def _compare(engine: Engine, listed: Iterable[Combination]) -> None:
         f"{row.a} {row.b} {row.c} {row.d} {shape_label(row.m.sizes, row.n.sizes, row.k.sizes)}"
         for row in listed
     }
-    expected = {
-        " ".join([*(each.name for each in row.types), shape_label(row.m, row.n, row.k)])
-        for row in engine.combinations
-    }
+    expected, optional = (
+        {
+            " ".join([*(each.name for each in row.types), shape_label(row.m, row.n, row.k)])
+            for row in rows
+        }
+        for rows in (engine.combinations, engine.optional)
+    )
+    actual -= optional
     if actual != expected:
         missing, extra = (
             ", ".join(sorted(each)) for each in (expected - actual, actual - expected)

@@ -24,7 +24,7 @@ _BROADCAST_FAULT = (
 )
 
 # Local ranges, most of which no sub-group size divides, and the work-groups along each dimension.
-_LOCAL_RANGES = {
+_LOCAL_RANGES: dict[int, list[tuple[int, ...]]] = {
     1: [(1,), (5,), (12,), (64,), (100,), (256,)],
     2: [(4, 6), (2, 24), (8, 16)],
     3: [(2, 3, 4), (2, 2, 16), (3, 1, 40)],

@@ -112,6 +112,11 @@ def variants(tile: Tile, form: str, has_block_io: bool, distant: bool = False) -
         found += _distant(tile, form)
     # A small tile makes some of them coincide.
     found = list({each.at: each for each in reversed(found)}.values())[::-1]
+    if not has_block_io:
+        limits = ("stride-multiple", "stride-max", "base-alignment", "row-index")
+        found = [
+            replace(each, rule="unrestricted") if each.rule in limits else each for each in found
+        ]
     if form == "offset" and tile.layout == "col_major":
         return [
             replace(each, interpretation=COL_MAJOR_INDICES)

@@ -90,6 +90,7 @@ def scan_inputs(
 ) -> tuple[Array, Any]:
     """Values whose scan is exact in any order and keeps changing, and an `init` that shows."""
     lowest = 0 if dtype.kind == "u" else -1
+    values: Array
     rare = rng.random(count) < 0.1
     if operator == "plus":
         scale = 2**33 + 1 if dtype.itemsize == 8 else 1
