@@ -1,6 +1,7 @@
 """pyjm isa: exits 0 if every kernel of the file became machine code, and 1 if not."""
 
 import argparse
+import hashlib
 import json
 import re
 import sys
@@ -18,6 +19,7 @@ from pyjm._runtime.source import kernel_source
 from pyjm._runtime.spirv import entry_points
 
 _FORMAT = 1
+_PLACEHOLDER = "pyjm_isa_placeholder"
 _GPU_LABELS = {
     "mads": "dpas",
     "block_loads": "2D block loads",
@@ -37,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--arch", default="pvc", help="architecture profile (default: pvc)")
     add("--kernel", action="append", metavar="NAME", help="only this kernel; may be repeated")
     add("--instantiate", action="append", default=[], metavar="EXPR", help="as in 'gemm<8, 16>'")
-    add("--sub-group-size", type=int, help="of kernels that name none (default: the profile's)")
+    add("--sub-group-size", type=int, metavar="N", help="build every kernel at this size")
     add("--large-registers", action="store_true", help="256 registers a thread, not 128")
     add("-D", dest="macros", action="append", default=[], metavar="NAME[=VALUE]")
     add("-I", dest="folders", action="append", default=[], type=Path, metavar="FOLDER")
@@ -52,25 +54,27 @@ def _translate(args: argparse.Namespace, profile: Profile) -> dict[str, bytes]:
         return dict.fromkeys(entry_points(content), content)
     from pyjm._runtime.program import translate  # loads the SYCL runtime
 
-    lanes = profile.sub_group_size if args.sub_group_size is None else args.sub_group_size
-    if lanes not in profile.sub_group_sizes:
-        sizes = " or ".join(map(str, profile.sub_group_sizes))
-        raise ValueError(f"{profile.name} has no tiles at sub-group size {lanes}. Use {sizes}.")
-    text = content.decode("utf-8-sig", errors="replace")
-    # The cache cannot see an edit to a header of the user's own.
-    stamp = f"// {uuid.uuid4()}" if args.folders or re.search(r'#\s*include\s*"', text) else ""
+    options = [f"-D{macro}" for macro in args.macros]
+    options += [f"-I{folder.absolute()}" for folder in args.folders]
+    lanes = args.sub_group_size
+    if lanes is not None:
+        if lanes not in profile.sub_group_sizes:
+            sizes = " or ".join(map(str, profile.sub_group_sizes))
+            raise ValueError(f"{profile.name} has no tiles at sub-group size {lanes}. Use {sizes}.")
+        options.append(f"-fsycl-default-sub-group-size={lanes}")  # overrides a kernel's own
+    # The cache sees no edit to the user's headers, so with those every source is made new.
+    has_headers = args.folders or re.search(rb'#\s*include\s*("|</|\w)', content)
+    stamp = uuid.uuid4().hex if has_headers else hashlib.sha256(content).hexdigest()
     source = kernel_source(
-        f"#line 1 {json.dumps(args.file.name)}\n{text}\n{stamp}",
+        # The placeholder gives the compiler something to write when the file has no kernel.
+        f'#include "{args.file.absolute()}" // {stamp}\nPYJM_KERNEL(1) {_PLACEHOLDER}() {{}}',
         arch=profile.name,
         backend="native",
-        sub_group_size=lanes,
-        options=[
-            f"-fsycl-default-sub-group-size={lanes}",
-            *(f"-D{macro}" for macro in args.macros),
-            *(f"-I{folder.absolute()}" for folder in (args.file.parent, *args.folders)),
-        ],
+        sub_group_size=lanes or profile.sub_group_size,
+        options=options,
     )
-    return translate(replace(source, instantiations=tuple(args.instantiate)))
+    modules = translate(replace(source, instantiations=tuple(args.instantiate)))
+    return {name: module for name, module in modules.items() if name != _PLACEHOLDER}
 
 
 def _select(modules: dict[str, bytes], args: argparse.Namespace) -> list[str]:
@@ -115,7 +119,10 @@ def run(args: argparse.Namespace) -> int:
     is_amx = profile.family == "amx"
     if args.large_registers and is_amx:
         raise ValueError(f"--large-registers is for GPUs, and {profile.name} is a CPU. Drop it.")
-    args.file.stat()  # a wrong name is the likelier fault, so it is reported first
+    if not args.file.is_file():
+        raise ValueError(f"{args.file} is not a file. Name a C++ source or a .spv module.")
+    if absent := [folder for folder in args.folders if not folder.is_dir()]:
+        raise ValueError(f"-I {absent[0]} is not a folder. Name one that holds headers.")
     compiler = compiler_version(profile.name)
     modules = _translate(args, profile)
     names = _select(modules, args)

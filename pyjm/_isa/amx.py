@@ -12,6 +12,7 @@ from pyjm._errors import CompileError, DeviceError
 from pyjm._isa.code import Instruction, KernelCode, summarise
 from pyjm._isa.programs import find_program, run_program
 from pyjm._restrictions.profiles import Profile
+from pyjm._runtime.installation import library_folder
 
 _ADVICE = (
     "It comes with icpx: install Intel's oneAPI compiler or conda-forge's dpcpp_linux-64, and set "
@@ -31,15 +32,23 @@ def _objdump() -> str:
     return find_program("objdump", None, "Install binutils 2.36 or later, to read AMX code.")
 
 
+def _cpu_runtime() -> Path:
+    folder = library_folder()
+    if folder is None or not (runtime := folder / "libintelocl.so").exists():
+        raise DeviceError("AMX code needs the CPU runtime: pip install intel-opencl-rt.")
+    return runtime
+
+
 def version(profile: Profile) -> str:
     """opencl-aot only drives the compiler of the CPU runtime, which is the one that pyjm runs."""
-    program, _ = _program(), _objdump()
+    program, runtime = _program(), _cpu_runtime()
+    _objdump()
     if f"={profile.name} " not in _help(program):
         raise DeviceError(f"{program} is too old to know {profile.name}. Install a newer one.")
     try:
         return f"intel-opencl-rt {importlib.metadata.version('intel-opencl-rt')}"
     except importlib.metadata.PackageNotFoundError:  # installed by conda
-        return f"the CPU runtime of {program}"
+        return runtime.resolve().name
 
 
 @cache
@@ -53,7 +62,10 @@ def _help(program: str) -> str:
 def build(module: Path, profile: Profile, options: Sequence[str]) -> list[KernelCode]:
     folder = module.parent
     command = [_program(), "--device=cpu", f"--march={profile.name}", module.name, "-o", "program"]
-    run_program([*command, *([f"--bo={' '.join(options)}"] if options else [])], folder)
+    command += [f"--bo={' '.join(options)}"] if options else []
+    # An icpx brings a CPU runtime of its own. Each of the two OpenCL loaders reads one of these.
+    only_ours = dict.fromkeys(("OCL_ICD_FILENAMES", "OCL_ICD_VENDORS"), str(_cpu_runtime()))
+    run_program(command, folder, only_ours)
     # The program is an ELF file that binutils cannot read, with an ordinary one inside.
     program = (folder / "program").read_bytes()
     if (start := program.find(_ELF_MAGIC, 1)) < 0:

@@ -49,11 +49,8 @@ def machine_code(spirv: bytes, arch: str, options: Sequence[str] = ()) -> dict[s
     return {name: replace(by_name[name], name=name) for name in kernels}
 
 
-def compile_source(source: Source, arch: str) -> dict[str, KernelCode]:
-    """Every kernel of a native source. Raises CompileError at the first that does not build."""
+def compile_kernel(source: Source, name: str, arch: str) -> KernelCode:
+    """One kernel of a native source."""
     from pyjm._runtime.program import translate  # loads the SYCL runtime
 
-    return {
-        name: machine_code(module, arch, source.device_options)[name]
-        for name, module in translate(source).items()
-    }
+    return machine_code(translate(source)[name], arch, source.device_options)[name]

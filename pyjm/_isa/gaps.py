@@ -45,10 +45,9 @@ def basic(operation: Operation) -> Operation:
 
 def _traits(operation: Operation) -> dict[str, str | int]:
     if isinstance(operation, MadOperation):
-        (element, _, c, d), (m, n, k) = operation.types, operation.shape
-        traits: dict[str, str | int] = {"kind": "mad", "element": element, "c": c, "d": d}
-        traits |= {"m": m, "n": n, "k": k, "shape": f"{m}x{n}x{k}"}
-        return traits | {"sub_group_size": operation.sub_group_size}
+        m, n, k = operation.shape
+        traits: dict[str, str | int] = {"kind": "mad", "element": operation.types[0]}
+        return traits | {"shape": f"{m}x{n}x{k}", "sub_group_size": operation.sub_group_size}
     return vars(operation) | {"shape": f"{operation.rows}x{operation.cols}"}
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pyjm._isa.code import Instruction, KernelCode, summarise
 
 _BLOCK = re.compile(r"// B(\d+): .*Succs:\{(.*)\}")
-_INSTRUCTION = re.compile(r"(?:\(\S+\))?\s+(?P<mnemonic>[a-z]\S*)\s+(?P<rest>.*)")
+_INSTRUCTION = re.compile(r"(?:\(\S+\))?\s+([a-z]\S*)\s+(.*)")
 _PRIVATE_SURFACE = re.compile(r"\bb?ss\[|scratch")
 _PROLOGUE = re.compile(r"(per|cross)_thread_prolog:")
 
@@ -46,9 +46,10 @@ def read_listing(text: str, sub_group_size: int | None = None) -> KernelCode:
             successors[block] = [int(number) for number in re.findall(r"B(\d+)", header[2])]
         elif _PROLOGUE.search(line):
             in_prologue = True
-        elif not in_prologue and (parts := _INSTRUCTION.match(line)):
-            if field := _field(parts["mnemonic"], parts["rest"]):
-                instructions.append(Instruction(block, field, parts["mnemonic"]))
+        elif (parts := _INSTRUCTION.match(line)) and not in_prologue:
+            mnemonic, rest = parts.groups()
+            if field := _field(mnemonic, rest):
+                instructions.append(Instruction(block, field, mnemonic))
     return replace(
         summarise(name[1] if name else "", "\n".join(lines), instructions, successors or {0: []}),
         sub_group_size=sub_group_size,

@@ -1,0 +1,111 @@
+"""Judging the suite's kernels by their instructions, and what CI makes of the result."""
+
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from isa_kernels import native
+from pyjm.conformance.case import KernelSource, Mismatch
+from pyjm.conformance.compile_only import check_kernel
+
+from pyjm._isa.build import machine_code
+from pyjm._isa.code import Counts, KernelCode
+from pyjm._isa.expected import wrong_instructions
+from pyjm._isa.gaps import gaps_of
+from pyjm._isa.imports import unresolved_imports
+from pyjm._restrictions.operation import MadOperation, TileOperation
+
+LOAD = TileOperation("load", "fp32", "accumulator", 8, 16, form="offset")
+STORE = replace(LOAD, kind="store")
+FALLBACK = replace(LOAD, form="fallback")
+MAD = MadOperation(("uint8", "int8", "int32", "int32"), (8, 16, 32))
+CI = Path(__file__).parents[2] / "tools" / "ci-compile-only"
+
+
+@pytest.mark.parametrize(
+    ("arch", "operations", "counts", "mads", "fault"),
+    [
+        ("pvc", [LOAD, STORE], Counts(block_loads=1, block_stores=1), (), None),
+        ("pvc", [LOAD, STORE], Counts(block_loads=1), (), "0 2D block stores"),
+        ("pvc", [LOAD, replace(LOAD, rows=4)], Counts(block_loads=1), (), "not at least 2"),
+        ("pvc", [replace(STORE, rows=7)], Counts(), (), None),
+        ("pvc", [replace(LOAD, kind="prefetch")], Counts(block_loads=1), (), "prefetch"),
+        ("pvc", [FALLBACK, STORE], Counts(block_stores=1), (), None),
+        ("pvc", [FALLBACK], Counts(block_loads=1), (), "must be none"),
+        ("pvc", [MAD], Counts(), (), "no dpas"),
+        ("dg2", [MAD, LOAD], Counts(), ("dpas.8x8",), None),
+        ("spr", [MAD], Counts(), ("tdpbusd",), None),
+        ("spr", [MAD], Counts(), ("tdpbssd",), "no tdpbusd"),
+    ],
+)
+def test_expected_instructions(arch, operations, counts, mads, fault):
+    faults = wrong_instructions(KernelCode("k", "", counts, None, mads), operations, arch)
+    assert [fault in found for found in faults] == ([True] if fault else [])
+
+
+def translated(source):
+    from pyjm._runtime.program import translate
+
+    return translate(source)["k"]
+
+
+MOVE = """PYJM_KERNEL(1) k(float *data, size_t stride) {
+  accumulator<float> tile;
+  joint_matrix_load(group, tile, global_pointer(data), 0, 0, stride, by_rows);
+  joint_matrix_store(group, tile, global_pointer(data), 8, 0, stride, by_rows);
+}"""
+
+
+@pytest.mark.device
+def test_real_code_is_held_to_its_operations(needs_compiler, monkeypatch):
+    needs_compiler("pvc")
+    spirv = translated(native(MOVE))
+
+    def check(*operations):
+        check_kernel(KernelSource("k", MOVE, (), 16, operations), spirv, "pvc")
+
+    check(LOAD, STORE)
+    with pytest.raises(Mismatch, match="no dpas"):
+        check(MAD, LOAD, STORE)
+    with pytest.raises(Mismatch, match="must be none"):
+        check(FALLBACK, STORE)
+    monkeypatch.setenv("IGC_JointMatrixLoadStoreOpt", "1")
+    check(LOAD, STORE)
+    assert machine_code(spirv, "pvc")["k"].total == Counts(other_loads=8, other_stores=8)
+
+
+@pytest.mark.device
+def test_an_unresolved_import_is_not_built(fake_ocloc):
+    fake_ocloc()
+    whole = native("PYJM_KERNEL(1) k(bfloat16 *to, const float *from) { *to = *from; }")
+    bare = replace(whole, text=whole.text.replace("#include <bfloat16_library.hpp>", ""))
+    assert unresolved_imports(translated(whole)) == []
+    with pytest.raises(Mismatch, match="calls __devicelib_ConvertFToBF16INTEL"):
+        check_kernel(KernelSource("k", "", (), 16), translated(bare), "pvc")
+
+
+def ci(*arguments, **variables):
+    command = [sys.executable, CI, *arguments]
+    result = subprocess.run(
+        command, env=os.environ | variables, capture_output=True, text=True, check=False
+    )
+    return result.returncode, result.stdout + result.stderr
+
+
+def test_ci_announces_a_missing_compiler():
+    status, printed = ci(PYJM_OCLOC="/no/such/ocloc")
+    assert status == 0
+    assert "!! NOTHING WAS COMPILED FOR pvc" in printed
+
+
+@pytest.mark.device
+@pytest.mark.parametrize("is_surveyed", [True, False])
+def test_ci_fails_on_a_moved_gap_only_with_the_surveyed_compiler(fake_ocloc, is_surveyed):
+    surveyed = gaps_of("pvc")[0].compiler.split()[1]
+    fake_ocloc(version=surveyed if is_surveyed else "99.1.0", compile="echo error: no; exit 1")
+    status, printed = ci("-k", "tf32.kernel")
+    assert status == int(is_surveyed)
+    assert "!! 1 CASES FOR pvc DISAGREE" in printed
