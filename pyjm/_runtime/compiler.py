@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -30,6 +31,8 @@ class _Server:
         self.owner = os.getpid()
         self.connection, far_end = Pipe()
         self.output = tempfile.TemporaryFile("a+b")  # noqa: SIM115  (lives as long as the child)
+        # The libraries dump images of their own as they load: keep those from the user's folder.
+        self.folder = tempfile.mkdtemp(prefix="pyjm-")
         # Our folder comes first: the runtime opens its compiler by bare name, and another
         # oneAPI's would silently build wrong kernels.
         libraries = filter(None, [str(FOLDER), os.environ.get("LD_LIBRARY_PATH")])
@@ -38,11 +41,12 @@ class _Server:
             env=os.environ
             | {
                 "LD_LIBRARY_PATH": ":".join(libraries),
-                "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
+                "PYTHONPATH": os.pathsep.join(map(os.path.abspath, filter(None, sys.path))),
                 "OPENBLAS_NUM_THREADS": "1",
                 "SYCL_DUMP_IMAGES": "1",
                 "SYCL_CACHE_PERSISTENT": "0",  # a hit there would dump nothing
             },
+            cwd=self.folder,
             stdin=subprocess.PIPE,
             stdout=self.output,
             stderr=self.output,
@@ -91,6 +95,7 @@ class _Server:
             return
         with self.process, self.connection, self.output, contextlib.suppress(OSError):
             self.process.kill()
+        shutil.rmtree(self.folder, ignore_errors=True)
 
 
 def _is_watched() -> bool:
@@ -114,5 +119,7 @@ def run_compiler(task: str, *arguments: object) -> dict[str, bytes]:
 
 @atexit.register
 def stop_compiler() -> None:
+    global _server
     if _server is not None:
         _server.close()
+        _server = None
