@@ -26,8 +26,14 @@ class Context(Protocol):
     """What the runner gives a case."""
 
     target: Target
-    rng: np.random.Generator  # seeded by the run's seed and the case's ID
-    kernel: DeviceKernel  # the case's kernel, built; absent if it has none
+
+    @property
+    def rng(self) -> np.random.Generator:
+        """Seeded by the run's seed and the case's ID."""
+
+    @property
+    def kernel(self) -> DeviceKernel:
+        """The case's kernel, built on first use."""
 
 
 class Mismatch(AssertionError):

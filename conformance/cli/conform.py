@@ -100,6 +100,8 @@ def run(args: argparse.Namespace, catalogue: str = CATALOGUE) -> int:
     so_far = suite.blank_report(find_devices())
     if args.resume:
         so_far = resumed(so_far, args.json)
+    # If this run is killed, an older run's reports must not pass for its own.
+    outputs.write_reports(so_far, args, is_draft=True)
     notes.print(_announcement(so_far, is_resumed=args.resume))
     workers = args.n or default_workers(len(so_far.devices), compile_only=args.compile_only)
     report = suite.execute(so_far, expectations, args.json, workers)

@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from ..reports.files import write_atomically
+from ..reports.files import is_stream, write_atomically
 from ..reports.html_page import report_html
 from ..reports.json_format import report_json
 from ..reports.junit import report_junit
@@ -28,7 +28,8 @@ def paths(args: argparse.Namespace) -> list[Path | None]:
     return [args.json, args.junit, args.html]
 
 
-def write_reports(report: Report, args: argparse.Namespace) -> None:
+def write_reports(report: Report, args: argparse.Namespace, *, is_draft: bool = False) -> None:
     for path, render in zip(paths(args), (report_json, report_junit, report_html), strict=True):
-        if path:
+        # A pipe cannot take a draft back.
+        if path and not (is_draft and is_stream(path)):
             write_atomically(path, render(report))

@@ -3,6 +3,7 @@
 import codecs
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -48,13 +49,16 @@ def write_atomically(path: Path, text: str) -> None:
             stream.write(data)
         return
     real = path.resolve()
-    real.parent.mkdir(parents=True, exist_ok=True)
     draft = real.with_name(f".{real.name}.{os.getpid()}.tmp")
     try:
+        real.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())  # a bad driver can take the machine down
         draft.replace(real)
+    except OSError as error:
+        raise OSError(f"cannot write {path}: {error.strerror or error}.") from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()

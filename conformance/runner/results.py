@@ -11,6 +11,8 @@ from ..reports.journal import Journal
 from ..reports.json_format import report_json
 from ..reports.model import FAILURES, Record, Report
 
+STILL_RUNNING = "still running, or killed"
+
 _SECONDS_BETWEEN_CHECKPOINTS = 1.0
 _SHARE_OF_TIME_FOR_CHECKPOINTS = 0.02
 
@@ -34,7 +36,7 @@ class Results:
         self._records: dict[tuple[str, str], Record] = {}
         self._started = time.monotonic()
         self._next_checkpoint = 0.0
-        self._saved = -1
+        self._saved = len(so_far.cases)
         for record in so_far.cases:
             self.add(record)
         self._journal = journal
@@ -74,6 +76,6 @@ class Results:
         if not self._json_path or now < self._next_checkpoint or self._saved == len(self._records):
             return
         self._saved = len(self._records)
-        self.save(self.report("still running, or killed"))
+        self.save(self.report(STILL_RUNNING))
         pause = (time.monotonic() - now) / _SHARE_OF_TIME_FOR_CHECKPOINTS
         self._next_checkpoint = now + max(pause, _SECONDS_BETWEEN_CHECKPOINTS)

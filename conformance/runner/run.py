@@ -20,7 +20,7 @@ from .interruption import Interruption
 from .known_gaps import known_gap
 from .plan import Plan, Settings
 from .progress import shown_progress
-from .results import Results
+from .results import STILL_RUNNING, Results
 from .resume import journal_path
 from .selection import Selection, catalogue_named, digest, one_for_each_kernel
 from .session import environment, run_plan
@@ -61,6 +61,8 @@ class Run:
             versions=machine.versions(),
             environment=machine.compiler_variables(),
             started=datetime.now(UTC).isoformat(timespec="seconds"),
+            finished=False,
+            stopped_because=STILL_RUNNING,
             planned=len(self.cases) * len(devices),
             kernels=len(kernels_of(self.cases)),
             rules={
@@ -86,7 +88,6 @@ class Run:
         with Interruption() as interruption, shown_progress(so_far.planned) as advance:
             results = Results(so_far, expectations, json_path, journal, advance)
             try:
-                results.checkpoint()  # an older run's report must not pass for this one's
                 with environment(variables):
                     cases = {case.id: case for case in self.cases}
                     stopped_because = run_plan(plan, cases, results, workers)

@@ -25,16 +25,13 @@ def catalogue_named(module: str) -> Catalogue:
     return cast(Catalogue, importlib.import_module(module))
 
 
-def kernel_id(case: Case) -> str:
-    return f"{case.id.partition('.')[0]}.kernel.{case.kernel.name}" if case.kernel else ""
-
-
 def one_for_each_kernel(cases: Iterable[Case]) -> list[Case]:
     """What --compile-only reports on: each kernel, under the rule and cell of its first case."""
     firsts: dict[str, Case] = {}
     for case in cases:
         if case.kernel and case.kernel.name not in firsts:
-            firsts[case.kernel.name] = replace(case, id=kernel_id(case), interpretation=None)
+            kernel_id = f"{case.id.partition('.')[0]}.kernel.{case.kernel.name}"
+            firsts[case.kernel.name] = replace(case, id=kernel_id, interpretation=None)
     return list(firsts.values())
 
 
@@ -46,24 +43,23 @@ class Selection:
     def apply(self, cases: Sequence[Case], *, compile_only: bool) -> list[Case]:
         """Under --compile-only a kernel is chosen by its own ID or by that of any of its cases."""
         kernels = one_for_each_kernel(cases) if compile_only else []
-        candidates = [*cases, *kernels]
-        self._require_known([case.id for case in candidates])
-        wanted = {case_id.lower() for case_id in self.exact_ids}
-        if wanted:
-            candidates = [case for case in candidates if case.id.lower() in wanted]
+        self._require_known([case.id for case in (*cases, *kernels)])
+        exact = {case_id.lower() for case_id in self.exact_ids}
         matches = _keyword_matcher(self.keyword)
+
+        def is_chosen(*ids: str) -> bool:
+            is_named = not exact or any(case_id.lower() in exact for case_id in ids)
+            return is_named and matches(" ".join(ids))
+
         if not compile_only:
-            return [case for case in candidates if matches(case.id)]
-        own_ids = {case.kernel.name: case.id for case in kernels if case.kernel}
-        # A kernel's own entry would satisfy `not NAME` whatever its cases are called.
-        is_wanted = {case.kernel.name for case in candidates if case.kernel}
-        names = {
+            return [case for case in cases if is_chosen(case.id)]
+        by_name = {case.kernel.name: case for case in kernels if case.kernel}
+        chosen = {
             case.kernel.name
             for case in cases
-            if case.kernel and matches(f"{case.id} {own_ids[case.kernel.name]}")
+            if case.kernel and is_chosen(case.id, by_name[case.kernel.name].id)
         }
-        names &= is_wanted
-        return [case for case in kernels if case.kernel and case.kernel.name in names]
+        return [case for name, case in by_name.items() if name in chosen]
 
     def _require_known(self, ids: Sequence[str]) -> None:
         known = {case_id.lower() for case_id in ids}

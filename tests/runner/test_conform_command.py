@@ -5,6 +5,8 @@ import pytest
 from pyjm.conformance.reports.json_format import read_report
 from toy_runs import conform
 
+import pyjm
+from pyjm import _paths
 from pyjm._cli.main import main
 
 pytestmark = pytest.mark.device
@@ -44,8 +46,6 @@ def test_bad_flags_are_refused_before_anything_is_written(
 
 
 def test_native_without_matrix_hardware_explains_itself(capsys):
-    import pyjm
-
     if pyjm.Target("cpu").backend == "native":
         pytest.skip("this CPU has AMX")
     assert status_of("--device", "cpu", "--backend", "native") == 1
@@ -84,6 +84,16 @@ def test_every_case_runs_once_on_every_gpu_with_the_drivers_cache_off(tmp_path, 
     assert run.status == 0, run.output
     assert len(set(results)) == len(results) == 16
     assert len((tmp_path / "ran.txt").read_text().splitlines()) == 14
+
+
+def test_a_compiler_with_its_own_offset_overloads_is_noticed(tmp_path, monkeypatch):
+    from pyjm.conformance.runner.machine import whose_offset_overloads
+
+    headers = shutil.copytree(_paths.sycl_src(), tmp_path / "sycl_src")
+    native = headers / "include/pyjm/backend/native.hpp"
+    native.write_text(native.read_text().replace("= has_offset_overloads;", "= true;"))
+    monkeypatch.setenv("PYJM_SYCL_SRC", str(headers))
+    assert whose_offset_overloads("pvc", "native") == "native"
 
 
 @pytest.mark.skipif(

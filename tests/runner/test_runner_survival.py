@@ -105,6 +105,7 @@ def test_a_kernel_that_the_real_compiler_rejects_spares_its_neighbours(tmp_path)
     run = conform(tmp_path, "-k", "real")
     assert run.outcomes == {"real.first": "pass", "real.broken": "fail", "real.third": "pass"}
     assert "undeclared_name" in run.cases["real.broken"]["log"]
+    assert [path.name for path in tmp_path.iterdir()] == ["report.json"]
 
 
 def test_workers_that_cannot_start_end_the_run_with_their_error(tmp_path):
@@ -133,7 +134,7 @@ def lines_of(path):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=lambda stop: stop.name)
 def test_a_stopped_run_keeps_its_results_and_resumes(tmp_path, stop):
-    process = start(tmp_path, "-k", "gate")
+    process = start(tmp_path, "-k", "gate", "--junit", "report.xml")
     wait_until(lambda: lines_of(tmp_path / "waiting.txt"))
     wait_until(lambda: "gate.before.2" in (tmp_path / "report.json").read_text())
     process.send_signal(stop)
@@ -141,6 +142,7 @@ def test_a_stopped_run_keeps_its_results_and_resumes(tmp_path, stop):
     assert stopped.status == (130 if stop == signal.SIGINT else -stop)
     assert stopped.outcomes == {f"gate.before.{number}": "pass" for number in range(3)}
     assert not stopped.report["finished"]
+    assert ElementTree.parse(tmp_path / "report.xml").getroot().get("errors") == "1"
     wait_until(lambda: not is_alive(lines_of(tmp_path / "waiting.txt")[0]))
 
     (tmp_path / "open").touch()
