@@ -16,8 +16,8 @@ template <typename T, typename Wide> PYJM_INLINE auto as_factor(Wide value) {
 template <typename Wide> PYJM_INLINE Wide multiply_add(Wide a, Wide b, Wide sum) {
   if constexpr (std::is_integral_v<Wide>) // unsigned, since integers must wrap
     return static_cast<Wide>(static_cast<std::uint32_t>(a * b) + static_cast<std::uint32_t>(sum));
-  else if constexpr (std::is_same_v<Wide, float>) return __builtin_fmaf(a, b, sum);
-  else return __builtin_fma(a, b, sum);
+  // Left for the compiler to fuse: the CPU device calls libm once for each lane for __builtin_fma.
+  else return a * b + sum;
 }
 
 // A(row, k) and B(k, col), for the row and column that this lane holds in `slot` of D.
