@@ -57,7 +57,9 @@ def _view_of_usm(array: Any) -> View:
     if not isinstance(queue, dpctl.SyclQueue):
         queue = dpctl.memory.as_usm_memory(array).sycl_queue
     dtype, shape = np.dtype(interface["typestr"]), tuple(interface["shape"])
-    pointer, writable = interface["data"]  # the opposite of NumPy's flag
+    # To dpctl's memory this flag means writable, and to dpnp read-only.
+    pointer, flag = interface["data"]
+    writable = array.flags.writable if hasattr(array, "flags") else flag
     return View(
         pointer + interface.get("offset", 0) * dtype.itemsize,
         shape,

@@ -88,7 +88,7 @@ def surface_of(array: object, name: str) -> Surface:
             f"{name}.astype('{view.dtype.name}')."
         )
     element_of(view.dtype)
-    address = view.pointer if host is None else _address_in_owner(host)
+    address = view.pointer if host is None else address_in_owner(host)
     if isinstance(array, Packed):
         return Surface(name, view, "packed", address, array.shape, host)
     surface = Surface(name, view, "row_major", address, view.shape, host)
@@ -97,7 +97,7 @@ def surface_of(array: object, name: str) -> Surface:
     return surface
 
 
-def _address_in_owner(array: NDArray[Any]) -> int:
+def address_in_owner(array: NDArray[Any]) -> int:
     """Counted from the array that owns the memory, so that malloc has no say in a verdict."""
     owner = array
     while isinstance(owner.base, np.ndarray):
