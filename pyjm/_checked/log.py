@@ -10,7 +10,7 @@ OPERATIONS = ("load", "store", "fill", "mad", "apply", "copy", "prefetch")
 FORMS = ("regular", "offset", "checked")
 USES = ("a", "b", "accumulator")
 LAYOUTS = ("row_major", "col_major", "packed", "dynamic")
-ARGUMENTS = ("address", "stride", "layout", "height", "width", "row_index", "col_index")
+ARGUMENTS = ("address", "stride", "layout", "row_index", "col_index", "height", "width")
 UNKNOWN_CAPACITY = -1
 OUTSIDE_ALLOCATIONS = -2
 

@@ -14,11 +14,12 @@ PYJM_INLINE auto atomic(std::uint64_t &word) {
 }
 
 // Never 0. The rules are part of it, so that a warning cannot hide a later error on the same line.
-PYJM_INLINE std::uint64_t key_of(call_site site, std::int64_t called, std::uint32_t broken) {
+PYJM_INLINE std::uint64_t key_of(const char *file, int line, std::int64_t called,
+                                 std::uint32_t broken) {
   constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
-  const std::uint64_t call = static_cast<std::uint64_t>(site.line) << 40 |
-                             static_cast<std::uint64_t>(called) << 32 | broken;
-  return (reinterpret_cast<std::uint64_t>(site.file) * golden_ratio + call) * golden_ratio | 1;
+  const std::uint64_t call =
+      static_cast<std::uint64_t>(line) << 40 | static_cast<std::uint64_t>(called) << 32 | broken;
+  return (reinterpret_cast<std::uint64_t>(file) * golden_ratio + call) * golden_ratio | 1;
 }
 
 PYJM_INLINE std::uint32_t home_of(std::uint64_t key) {

@@ -28,8 +28,8 @@ PYJM_INLINE bool is_usable_size(std::uint32_t lanes) {
   return as_built && rules::allows_sub_group_size(config::engine, static_cast<int>(lanes));
 }
 
-// The portable back end still computes the right result after these, so a program runs on and
-// shows its other faults. Matrix hardware promises nothing after any error.
+// The portable back end still computes the right result after the other errors, so a program runs
+// on and shows its other faults. Matrix hardware promises nothing after any.
 PYJM_INLINE bool can_proceed(rules::rule_set broken) {
   if (!PYJM_PORTABLE) return !broken.has_error();
   return !broken.has(rule::bounds) && !broken.has(rule::stride_max) &&
@@ -37,19 +37,42 @@ PYJM_INLINE bool can_proceed(rules::rule_set broken) {
          !broken.has(rule::divergent_arguments);
 }
 
-// Out of line, and with no structure in its parameters: a CPU's compiler copies one once for each
-// lane, at every call site, and took fifteen times as long over a program.
-template <typename... Values>
-__attribute__((noinline)) void report_values(std::uint64_t key, const char *file,
-                                             const signature *call, Values... values) {
-  report(key, file, *call, {values...});
+// `own` are the fields of this lane's `arguments`. They come one by one because a CPU's compiler
+// copies a structure once for each lane, which made it fifteen times slower over a program.
+template <typename Group, typename... Values>
+__attribute__((noinline)) void report_once(Group group, const char *file, int line,
+                                           const signature *call, std::uint32_t broken,
+                                           std::int64_t capacity, Values... own) {
+  const std::uint64_t key = key_of(file, line, call->operation, broken);
+  if (sycl::any_of_group(group, reported_keys()[home_of(key)] == key)) return;
+
+  violation what{broken,
+                 line,
+                 static_cast<std::int64_t>(group.get_max_local_range()[0]),
+                 group.get_local_linear_range(),
+                 count_lanes(group, true),
+                 group.get_local_linear_id(),
+                 capacity};
+  std::int64_t index = 0;
+  const auto compare = [&](std::int64_t value) PYJM_INLINE_LAMBDA {
+    const std::int64_t first = sycl::group_broadcast(group, value);
+    what.differing = value != first ? index : what.differing;
+    what.own_value = value != first ? value : what.own_value;
+    ++index;
+    return first;
+  };
+  what.first = {compare(own)...};
+  // The first lane that disagrees reports, or else the first.
+  const std::uint32_t rank = what.lane + (what.differing < 0 ? what.lanes : 0);
+  if (rank == sycl::reduce_over_group(group, rank, sycl::minimum<>()))
+    report(key, file, *call, what);
 }
 
 template <typename Group> class group_call {
 public:
   PYJM_INLINE group_call(Group group, const arguments &own) : group_(group), own_(own) {
-    first_ = {share(own.address), share(own.stride),    share(own.layout),   share(own.height),
-              share(own.width),   share(own.row_index), share(own.col_index)};
+    first_ = {share(own.address),   share(own.stride), share(own.layout), share(own.row_index),
+              share(own.col_index), share(own.height), share(own.width)};
     const std::uint32_t lanes = group.get_max_local_range()[0];
     const std::uint32_t agreeing = count_lanes(group, agrees_);
     if (!is_usable_size(lanes) || group.get_local_linear_range() != lanes)
@@ -68,48 +91,21 @@ public:
   PYJM_INLINE void require_available(bool available) { broken_.add(rule::combination, !available); }
 
   // Counts the call and reports what it breaks. Returns whether it is safe to carry out.
-  PYJM_INLINE bool finish(call_site site, const signature &call,
+  PYJM_INLINE bool finish(const char *file, int line, const signature *call,
                           std::int64_t capacity = unknown_capacity) const {
     count_operation(group_);
-    if (__builtin_expect(!broken_.empty(), false)) {
-      const std::uint64_t key = key_of(site, call.operation, broken_.bits);
-      if (reported_keys()[home_of(key)] != key) report_from_one_lane(key, site, call, capacity);
-    }
-    // All lanes agree already. Asking them tells the compiler so, which halves the checks' cost.
-    return sycl::all_of_group(group_, can_proceed(broken_));
+    if (__builtin_expect(!broken_.empty(), false))
+      report_once(group_, file, line, call, broken_.bits, capacity, own_.address, own_.stride,
+                  own_.layout, own_.row_index, own_.col_index, own_.height, own_.width);
+    return can_proceed(broken_);
   }
 
 private:
   PYJM_INLINE std::int64_t share(std::int64_t value) {
     if (__builtin_constant_p(value)) return value;
-    const std::int64_t shared = sycl::group_broadcast(group_, value, 0);
+    const std::int64_t shared = sycl::group_broadcast(group_, value);
     agrees_ &= shared == value;
     return shared;
-  }
-
-  PYJM_INLINE void report_from_one_lane(std::uint64_t key, call_site site, const signature &call,
-                                        std::int64_t capacity) const {
-    using word = std::int64_t;
-    word index = 0, differing = -1, own_value = 0;
-    const auto compare = [&](word arguments::*argument) PYJM_INLINE_LAMBDA {
-      if (own_.*argument != first_.*argument) differing = index, own_value = own_.*argument;
-      ++index;
-      return first_.*argument;
-    };
-    const arguments first{compare(&arguments::address),  compare(&arguments::stride),
-                          compare(&arguments::layout),   compare(&arguments::height),
-                          compare(&arguments::width),    compare(&arguments::row_index),
-                          compare(&arguments::col_index)};
-    const word calling = count_lanes(group_, true);
-    const word lane = group_.get_local_linear_id();
-    // The first lane that disagrees, or else the first.
-    const std::uint32_t rank = lane + (agrees_ ? group_.get_max_local_range()[0] : 0);
-    if (rank != sycl::reduce_over_group(group_, rank, sycl::minimum<>())) return;
-    report_values(key, site.file, &call, word{broken_.bits}, word{site.line},
-                  static_cast<word>(group_.get_max_local_range()[0]),
-                  word{group_.get_local_linear_range()}, calling, lane, capacity, differing,
-                  own_value, first.address, first.stride, first.layout, first.height, first.width,
-                  first.row_index, first.col_index);
   }
 
   Group group_;

@@ -49,21 +49,9 @@ template <typename... Place> inline constexpr form form_of = form::regular;
 template <> inline constexpr form form_of<position> = form::offset;
 template <> inline constexpr form form_of<window> = form::checked;
 
-PYJM_INLINE arguments gather(const volatile void *pointer, std::size_t stride, layout given,
-                             window place = {}) {
-  const auto wide = [](std::size_t value) { return static_cast<std::int64_t>(value); };
-  return {reinterpret_cast<std::int64_t>(pointer),
-          wide(stride),
-          static_cast<int>(given),
-          wide(place.height),
-          wide(place.width),
-          wide(place.row_index),
-          wide(place.col_index)};
-}
-
-PYJM_INLINE arguments gather(const volatile void *pointer, std::size_t stride, layout given,
-                             position place) {
-  return gather(pointer, stride, given, window{0, 0, place.row, place.col});
+template <typename T> PYJM_INLINE std::int64_t word(T value) {
+  if constexpr (std::is_pointer_v<T>) return reinterpret_cast<std::int64_t>(value);
+  else return static_cast<std::int64_t>(value);
 }
 
 // In elements. Only global memory is listed, so any other pointer may rightly be missing.
@@ -85,38 +73,66 @@ PYJM_INLINE rules::rule_set for_local_memory(rules::rule_set broken) {
   return {broken.bits & kept.bits};
 }
 
-template <operation Operation, typename Group, typename Tile, typename Pointer, typename... Place>
-PYJM_INLINE bool inspect_access(call_site site, Group group, const Tile & /*tile*/, Pointer pointer,
-                                std::size_t stride, layout given, Place... place) {
+// `values` are the fields of `arguments`, in order, as far as the form has them.
+template <typename Tile, form Used, address_space Space, typename Group, typename... Values>
+PYJM_DETAIL_CHECK bool check_access(Group group, const char *file, int line,
+                                    const signature *called, Values... values) {
   using traits = tile_traits<Tile>;
   using optional = std::optional<std::int64_t>;
-  constexpr form used = form_of<Place...>;
-  group_call call(group, gather(raw_pointer(pointer), stride, given, place...));
+  group_call call(group, arguments{values...});
   const arguments &first = call.first();
   const auto shared_layout = static_cast<layout>(first.layout);
   call.require_available(shared_layout == layout::col_major
-                             ? traits::template is_available<used, layout::col_major>
+                             ? traits::template is_available<Used, layout::col_major>
                              : shared_layout == traits::own_layout &&
-                                   traits::template is_available<used>);
+                                   traits::template is_available<Used>);
 
-  const std::int64_t capacity =
-      capacity_at<space_of<Pointer>>(first.address, rules::size_of(traits::type));
-  rules::access request = traits::access_in(shared_layout, used);
+  const std::int64_t capacity = capacity_at<Space>(first.address, rules::size_of(traits::type));
+  rules::access request = traits::access_in(shared_layout, Used);
   request.stride = first.stride;
   request.address = first.address;
-  if (used != form::regular) {
+  if (Used != form::regular) {
     request.row_index = optional(first.row_index);
     request.col_index = optional(first.col_index);
   }
-  if (used == form::checked) {
+  if (Used == form::checked) {
     request.height = optional(first.height);
     request.width = optional(first.width);
   }
   if (capacity != unknown_capacity) request.capacity = optional(capacity < 0 ? 0 : capacity);
 
   const rules::rule_set broken = rules::evaluate_memory(config::engine, request).broken;
-  call.add(space_of<Pointer> == address_space::local_space ? for_local_memory(broken) : broken);
-  return call.finish(site, traits::template called<Operation, used>, capacity);
+  call.add(Space == address_space::local_space ? for_local_memory(broken) : broken);
+  return call.finish(file, line, called, capacity);
+}
+
+template <bool Available, typename Group, typename... Values>
+PYJM_DETAIL_CHECK bool check_call(Group group, const char *file, int line, const signature *called,
+                                  Values... values) {
+  group_call call(group, arguments{values...});
+  call.require_available(Available);
+  return call.finish(file, line, called);
+}
+
+// All lanes agree already. Asking them tells the compiler so, and spares the operation its masks.
+template <typename Group> PYJM_INLINE bool unanimous(Group group, bool verdict) {
+  return sycl::all_of_group(group, verdict);
+}
+
+template <operation Operation, typename Group, typename Tile, typename Pointer, typename... Place>
+PYJM_INLINE bool inspect_access(call_site site, Group group, const Tile & /*tile*/, Pointer pointer,
+                                std::size_t stride, layout given, Place... place) {
+  constexpr form used = form_of<Place...>;
+  const auto check = [&](auto... rest) PYJM_INLINE_LAMBDA {
+    return unanimous(group,
+                     check_access<Tile, used, space_of<Pointer>>(
+                         group, site.file, site.line,
+                         &tile_traits<Tile>::template called<Operation, used>,
+                         word(raw_pointer(pointer)), word(stride), word(given), word(rest)...));
+  };
+  if constexpr (used == form::regular) return check();
+  else if constexpr (used == form::offset) return check(place.row..., place.col...);
+  else return check(place.row_index..., place.col_index..., place.height..., place.width...);
 }
 
 template <typename Ta, typename Tb, typename Tc, typename Td, std::size_t M, std::size_t N,
@@ -125,8 +141,6 @@ PYJM_INLINE bool inspect_mad(call_site site, Group group) {
   constexpr rules::mad_types types{element_of<Ta>(), element_of<Tb>(), element_of<Tc>(),
                                    element_of<Td>()};
   constexpr bool available = rules::has_mad(config::engine, types, M, N, K);
-  group_call call(group, arguments{});
-  call.require_available(available);
   static constexpr signature called{static_cast<int>(operation::mad),
                                     0,
                                     {static_cast<int>(types.a), static_cast<int>(types.b),
@@ -135,15 +149,15 @@ PYJM_INLINE bool inspect_mad(call_site site, Group group) {
                                     M,
                                     N,
                                     K};
-  return call.finish(site, called);
+  return unanimous(group, check_call<available>(group, site.file, site.line, &called));
 }
 
-template <operation Operation, form Used, typename Tile, typename Group>
-PYJM_INLINE bool inspect_tile(call_site site, Group group, window limits = {}) {
+template <operation Operation, form Used, typename Tile, typename Group, typename... Values>
+PYJM_INLINE bool inspect_tile(call_site site, Group group, Values... values) {
   using traits = tile_traits<Tile>;
-  group_call call(group, gather(nullptr, 0, traits::own_layout, limits));
-  call.require_available(traits::template is_available<Used>);
-  return call.finish(site, traits::template called<Operation, Used>);
+  return unanimous(group, check_call<traits::template is_available<Used>>(
+                              group, site.file, site.line,
+                              &traits::template called<Operation, Used>, word(values)...));
 }
 
 // A call on two tiles counts once, and is reported for the one that the profile lacks.
@@ -156,15 +170,17 @@ PYJM_INLINE bool inspect_tiles(call_site site, Group group) {
 
 template <typename Tile, typename Group>
 PYJM_INLINE bool inspect_checked_fill(call_site site, Group group, window limits) {
-  return inspect_tile<operation::fill, form::checked, Tile>(site, group, limits);
+  return inspect_tile<operation::fill, form::checked, Tile>(
+      site, group, 0, 0, 0, limits.row_index, limits.col_index, limits.height, limits.width);
 }
 
 // The specification's restrictions name loads and stores only, and a prefetch may run past the end.
-template <typename Group>
-PYJM_INLINE bool inspect_prefetch(call_site site, Group group, const volatile void *pointer,
-                                  std::size_t stride, layout given) {
+template <typename Group, typename T>
+PYJM_INLINE bool inspect_prefetch(call_site site, Group group, T *pointer, std::size_t stride,
+                                  layout given) {
   static constexpr signature called{static_cast<int>(operation::prefetch)};
-  return group_call(group, gather(pointer, stride, given)).finish(site, called);
+  return unanimous(group, check_call<true>(group, site.file, site.line, &called, word(pointer),
+                                           word(stride), word(given)));
 }
 
 } // namespace pyjm::detail::checks

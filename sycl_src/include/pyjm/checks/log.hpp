@@ -12,7 +12,7 @@ enum class form : std::uint8_t { regular, offset, checked };
 // What all lanes must agree on.
 struct arguments {
   std::int64_t address = 0, stride = 0, layout = 0;
-  std::int64_t height = 0, width = 0, row_index = 0, col_index = 0;
+  std::int64_t row_index = 0, col_index = 0, height = 0, width = 0;
 };
 
 // What is known of a call at compile time. For a mad, `types` are those of A, B, C and D, and

@@ -5,6 +5,14 @@
 
 #include <cstdint>
 
+// A CPU's compiler spends a third of a second on each inlined check, so call sites share one,
+// unless the build has asked for speed at any price.
+#if PYJM_PORTABLE && !PYJM_UNROLL
+#define PYJM_DETAIL_CHECK __attribute__((noinline))
+#else
+#define PYJM_DETAIL_CHECK PYJM_INLINE
+#endif
+
 namespace pyjm::detail {
 
 enum class operation : std::uint8_t { load, store, fill, mad, apply, copy, prefetch };

@@ -28,7 +28,7 @@ PYJM_INLINE std::uint64_t *reported_keys() {
   return the_log().keys;
 }
 
-template <typename Group> PYJM_INLINE void count_operation(Group group) {
+template <typename Group> PYJM_DETAIL_CHECK void count_operation(Group group) {
   const auto work_group = sycl::ext::oneapi::this_work_item::get_work_group<3>().get_group_id();
   const std::size_t shard = (work_group[0] + work_group[1] + work_group[2]) % counter_count;
   if (group.leader()) atomic(the_log().counters[shard].operations).fetch_add(1);
@@ -44,6 +44,14 @@ PYJM_INLINE std::int64_t bytes_from(std::uint64_t address) {
       return static_cast<std::int64_t>(entry.end - address);
   }
   return shared.incomplete != 0 ? unknown_capacity : outside_allocations;
+}
+
+// An assignment would be compiled once for each field and lane.
+template <typename Words> PYJM_INLINE void copy_words(const Words &source, Words &dest) {
+#pragma nounroll
+  for (std::size_t index = 0; index < sizeof(Words) / sizeof(std::int64_t); ++index)
+    reinterpret_cast<volatile std::int64_t *>(&dest)[index] =
+        reinterpret_cast<const std::int64_t *>(&source)[index];
 }
 
 // Keeps the end of a long path.
@@ -62,8 +70,8 @@ PYJM_INLINE void report(std::uint64_t key, const char *file, const signature &ca
   if (outcome == claim::table_full) atomic(shared.overflown).fetch_or(what.rules);
   if (outcome != claim::won) return;
   record &entry = shared.records[atomic(shared.recorded).fetch_add(1)];
-  entry.call = call;
-  entry.what = what;
+  copy_words(call, entry.call);
+  copy_words(what, entry.what);
   copy_file_name(file, entry.file);
 }
 

@@ -1,0 +1,100 @@
+// One access, chosen by `FORM name=value...`, written against the specification's API alone. The
+// tests find each call's line by its comment.
+#include "harness.hpp"
+
+#include <map>
+#include <string>
+
+struct given {
+  std::size_t stride, offset, row, col, height, width, lanes, odd_lane, calling;
+};
+
+template <typename T, std::size_t Rows, std::size_t Cols>
+using accumulator = joint_matrix<sub_group, T, use::accumulator, Rows, Cols>;
+using a_tile = joint_matrix<sub_group, bfloat16, use::a, 8, 16, layout::row_major>;
+
+// Several work-groups make the call, and it must still be reported once.
+template <int Lanes = 16, typename F> void launch(sycl::queue &queue, const given &in, F body) {
+  queue
+      .parallel_for(sycl::nd_range<1>(4 * in.lanes, in.lanes),
+                    [=](sycl::nd_item<1> item)
+                        [[sycl::reqd_sub_group_size(Lanes)]] { body(item.get_sub_group()); })
+      .wait();
+}
+
+template <typename B> void multiply(sub_group group) {
+  joint_matrix<sub_group, bfloat16, use::a, 16, 16, layout::row_major> a;
+  joint_matrix<sub_group, B, use::b, 16, 16,
+               layout::row_major>
+      b;
+  accumulator<float, 16, 16> c;
+  joint_matrix_mad(group, c, a, b, c); // mad
+}
+
+void from_buffer(sycl::queue &queue, std::size_t size, const given &in) {
+  sycl::buffer<float> buffer(size);
+  queue.submit([&](sycl::handler &handler) {
+    const sycl::accessor out(buffer, handler, sycl::write_only);
+    handler.parallel_for(sycl::nd_range<1>(16, 16), [=](sycl::nd_item<1> item) {
+      accumulator<float, 8, 16> c;
+      joint_matrix_fill(item.get_sub_group(), c, 1);
+      const auto dest = out.get_multi_ptr<decorated::no>() + in.offset;
+      joint_matrix_store(item.get_sub_group(), c, dest, in.stride, layout::row_major); // buffer
+    });
+  });
+}
+
+int main(int argc, char **argv) {
+  std::map<std::string, std::size_t> values{{"stride", 32},  {"size", 4096},   {"height", 8},
+                                            {"width", 32},   {"lanes", 16},    {"odd_lane", 99},
+                                            {"calling", 99}};
+  for (int index = 2; index < argc; ++index) {
+    const std::string word = argv[index];
+    values[word.substr(0, word.find('='))] = std::stoull(word.substr(word.find('=') + 1));
+  }
+  const given in{values["stride"], values["offset"],   values["row"],
+                 values["col"],    values["height"],   values["width"],
+                 values["lanes"],  values["odd_lane"], values["calling"]};
+  const std::string form = argv[1];
+  sycl::queue queue;
+  bfloat16 *narrow = sycl::malloc_device<bfloat16>(values["size"], queue) + in.offset;
+  float *wide = sycl::malloc_shared<float>(values["size"], queue) + in.offset;
+  if (values["freed"] != 0) sycl::free(narrow, queue);
+
+  if (form == "regular")
+    launch(queue, in, [=](sub_group group) {
+      a_tile a;
+      const std::size_t lane = group.get_local_linear_id();
+      const std::size_t stride = in.stride + (lane == in.odd_lane ? 32 : 0);
+      if (lane < in.calling) joint_matrix_load(group, a, global(narrow), stride); // regular
+    });
+  if (form == "checked")
+    launch(queue, in, [=](sub_group group) {
+      using namespace intel_matrix;
+      const auto [stride, _1, row, col, height, width, _2, _3, _4] = in;
+      const auto base = global(narrow);
+      a_tile a;
+      joint_matrix_load_checked(group, a, base, stride, height, width, row, col); // checked
+    });
+  if (form == "row")
+    launch(queue, in, [=](sub_group group) {
+      accumulator<float, 1, 64> c;
+      joint_matrix_load(group, c, global(wide), in.stride, layout::row_major); // row
+    });
+  const auto fill = [](sub_group group) {
+    accumulator<float, 8, 16> c;
+    joint_matrix_fill(group, c, 0); // fill
+  };
+  if (form == "fill_8") launch<8>(queue, in, fill);
+  if (form == "fill_32") launch<32>(queue, in, fill);
+  if (form == "tile")
+    launch(queue, in, [](sub_group group) {
+      accumulator<float, 9, 16> c;
+      joint_matrix_fill(group, c, 0); // tile
+    });
+  if (form == "mad_mixed") launch(queue, in, [](sub_group group) { multiply<half>(group); });
+  if (form == "mad") launch(queue, in, [](sub_group group) { multiply<bfloat16>(group); });
+  if (form == "buffer") from_buffer(queue, values["size"], in);
+  if (values["abort"] != 0) std::abort();
+  return static_cast<int>(values["status"]);
+}

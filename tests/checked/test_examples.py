@@ -1,0 +1,31 @@
+"""Each example compares its own result with a reference, and fails if they differ."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+from pyjm._cli.main import main
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.mark.device
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("fused_kernel.py", "largest difference from NumPy"),
+        ("ragged_attention.py", "(4, 63, 37)"),
+        ("stride_bug.py", "[stride-multiple] <gram>:12: joint_matrix_load"),
+    ],
+)
+def test_python_example(name, words, capsys):
+    runpy.run_path(str(EXAMPLES / name), run_name="__main__")
+    assert words in capsys.readouterr().out
+
+
+def test_offset_gemm(icpx, capfd):
+    assert main(["run", "--strict", str(EXAMPLES / "offset_gemm.cpp")]) == 0
+    printed = capfd.readouterr()
+    assert printed.out == "0 of 6144 elements are wrong\n"
+    assert f"{8 * 6 * (2 + 3 * 8)} matrix operations" in printed.err

@@ -1,0 +1,118 @@
+"""Each rule, broken by a stock program and caught at its line, and a neighbour that is not."""
+
+from pathlib import Path
+
+import pytest
+
+from pyjm import _rules
+from pyjm._checked.stock_program import Program
+from pyjm._cli import run as run_command
+from pyjm._cli.main import main
+from pyjm._restrictions.profiles import profile_named
+
+SOURCE = Path(__file__).parent / "programs" / "rules.cpp"
+LARGEST = 1 << 23  # the largest stride of bf16
+
+# The rule, the comment on the guilty line, a call that breaks it, one that does not, and words.
+PAIRS = [
+    ("stride-multiple", "regular", "regular stride=66", "regular stride=68", "legal stride: 68"),
+    (
+        "stride-max",
+        "checked",
+        f"checked height=1 stride={LARGEST + 8}",
+        f"checked height=1 stride={LARGEST}",
+        f"Largest legal stride: {LARGEST}",
+    ),
+    ("stride-min", "regular", "regular stride=12", "regular stride=16", "rows overlap"),
+    ("base-alignment", "regular", "regular offset=1", "regular offset=2", "multiple of 4 bytes"),
+    ("column-alignment", "checked", "checked col=3", "checked col=2", "col_index 3"),
+    ("width-multiple", "checked", "checked stride=64 width=33", "checked width=32", "width 33"),
+    ("bounds", "regular", "regular size=239", "regular size=240", "needs 240 elements"),
+    ("bounds", "regular", "regular size=240 offset=240", "regular size=480 offset=240", "none of"),
+    ("bounds", "regular", "regular freed=1", "regular", "none of"),
+    ("bounds", "checked", "checked size=143 height=5", "checked size=144 height=5", "has 143"),
+    ("bounds", "buffer", "buffer size=239", "buffer size=240", "needs 240 elements"),
+    ("sub-group-size", "fill", "fill_8 lanes=32", "fill_32 lanes=32", "8, and pvc needs 16 or 32"),
+    ("sub-group-size", "regular", "regular lanes=24", "regular lanes=32", "only 8 of its 16"),
+    (
+        "divergent-arguments",
+        "regular",
+        "regular odd_lane=15",
+        "regular odd_lane=16",
+        "stride is 64",
+    ),
+    ("divergent-arguments", "regular", "regular calling=15", "regular calling=16", "only 15 of"),
+    ("combination", "tile", "tile", "fill_32 lanes=32", "no 9×16 fp32 accumulator"),
+    ("combination", "mad", "mad_mixed", "mad", "no 16×16×16 mad of bf16 × fp16"),
+    ("row-alignment", "checked", "checked row=1", "checked row=2", "row_index 1"),
+    ("pitch-multiple", "regular", "regular stride=36", "regular stride=40", "Use stride 40"),
+    ("narrow-surface", "regular", "regular stride=24", "regular stride=32", "stride of 32"),
+    (
+        "tall-surface",
+        "checked",
+        f"checked height={(1 << 24) + 1}",
+        f"checked height={1 << 24}",
+        "2^24",
+    ),
+    ("clipping", "regular", "regular offset=18", "regular offset=16", "36 bytes into"),
+    (
+        "checked-base-alignment",
+        "checked",
+        "checked offset=16",
+        "checked offset=32",
+        "32 bytes past",
+    ),
+    ("single-row-alignment", "row", "row stride=64 offset=8", "row stride=64 offset=16", "1×64"),
+]
+
+
+@pytest.fixture(scope="module")
+def program(icpx, tmp_path_factory):
+    executable = tmp_path_factory.mktemp("rules") / "rules"
+    return Program(
+        [str(SOURCE), "-fsycl-device-code-split=per_kernel"], profile_named("pvc"), executable
+    )
+
+
+def line_of(comment):
+    lines = SOURCE.read_text().splitlines()
+    (number,) = (n for n, line in enumerate(lines, 1) if line.endswith(f"; // {comment}"))
+    return number
+
+
+def test_every_rule_that_c_plus_plus_can_break_has_a_pair():
+    assert {pair[0] for pair in PAIRS} == set(_rules.RULE_IS_ERROR) - {"unit-stride"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("rule", "comment", "outside", "inside", "words"), PAIRS)
+def test_a_rule_is_caught_at_its_line(program, rule, comment, outside, inside, words):
+    broken = program.run(outside.split())
+    findings = broken.verdict.errors if _rules.RULE_IS_ERROR[rule] else broken.verdict.warnings
+    assert [finding.rule for finding in findings] == [rule]
+    assert findings[0].message.startswith(f"{SOURCE}:{line_of(comment)}: joint_matrix_")
+    assert words in str(findings[0])
+
+    kept = program.run(inside.split())
+    assert (kept.status, kept.verdict.errors) == (0, ())
+    assert rule not in [finding.rule for finding in kept.verdict.warnings]
+    assert kept.operations > 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("words", "status", "last_words"),
+    [
+        ("-- regular", 0, "4 matrix operations ran on the portable back end as pvc: 0 errors"),
+        ("-- regular stride=66", 1, "1 error, 0 warnings"),
+        ("-- regular stride=36", 0, "0 errors, 1 warning"),
+        ("--strict -- regular stride=36", 1, "0 errors, 1 warning"),
+        ("-- regular stride=66 status=7", 7, "1 error"),
+        ("-- regular stride=66 abort=1", 134, "1 error"),
+        ("-- nothing --strict=0", 0, "0 matrix operations"),
+    ],
+)
+def test_exit_status_and_last_line(program, monkeypatch, capfd, words, status, last_words):
+    monkeypatch.setattr(run_command, "Program", lambda *_: program)  # spares the same build
+    assert main(["run", str(SOURCE), *words.split()]) == status
+    assert last_words in capfd.readouterr().err.splitlines()[-1]

@@ -1,0 +1,93 @@
+"""With checks off, pyjm's functions give PVC the machine code that DPC++'s own do."""
+
+import os
+import re
+import shutil
+
+import pytest
+
+from pyjm._checked.build_flags import compiler_flags, offset_overloads_flags
+from pyjm._checked.module import with_log
+from pyjm._isa.build import compile_kernel
+from pyjm._runtime.source import kernel_source
+
+pytestmark = [
+    pytest.mark.device,
+    pytest.mark.skipif(
+        not (os.environ.get("PYJM_OCLOC") or shutil.which("ocloc")), reason="needs ocloc"
+    ),
+]
+
+STOCK = "sycl::ext::oneapi::experimental::matrix"
+GEMM = """
+#include <sycl/sycl.hpp>
+using sycl::ext::oneapi::bfloat16, sycl::sub_group, api::layout, api::use;
+template <typename T> auto global(T *pointer) {
+  using namespace sycl::access;
+  return sycl::address_space_cast<address_space::global_space, decorated::no>(pointer);
+}
+PYJM_KERNEL(2) gemm(const bfloat16 *a, const bfloat16 *b, float *c, std::size_t n) {
+  const auto item = pyjm::kernels::this_item<2>();
+  const sub_group group = item.get_sub_group();
+  const std::size_t row = item.get_group(0) * 8, col = item.get_group(1) * 16;
+  api::joint_matrix<sub_group, bfloat16, use::a, 8, 16, layout::row_major> tile_a;
+  api::joint_matrix<sub_group, bfloat16, use::b, 16, 16, layout::ext_intel_packed> tile_b;
+  api::joint_matrix<sub_group, float, use::accumulator, 8, 16> sum;
+  api::joint_matrix_fill(group, sum, 0);
+  for (std::size_t k = 0; k < n; k += 16) {
+    api::joint_matrix_load(group, tile_a, AT(a, row, k, n));
+    api::joint_matrix_load(group, tile_b, AT(b, k / 2, col * 2, n * 2));
+    api::joint_matrix_mad(group, sum, tile_a, tile_b, sum);
+  }
+  api::joint_matrix_apply(group, sum, [](float &x) { x *= 2; });
+  api::joint_matrix_store(group, sum, AT(c, row, col, n), layout::row_major);
+}"""
+REGULAR = "global(base) + ((row) * (stride) + (col)), stride"
+OFFSET = "global(base), row, col, stride"
+
+
+def source_of(api, form, options=(), *, checks=False):
+    header = "pyjm/matrix.hpp" if api == "pyjm" else "sycl/sycl.hpp"
+    return kernel_source(
+        f"namespace api = {api};\n#define AT(base, row, col, stride) {form}\n{GEMM}",
+        arch="pvc",
+        backend="native",
+        includes=[header],
+        sub_group_size=16,
+        checks=checks,
+        options=options,
+    )
+
+
+def mnemonics(source):
+    code = compile_kernel(source, "gemm", "pvc")
+    assert (code.main_loop.mads, code.main_loop.block_loads) == (1, 2)
+    lines = (line.split("//")[0] for line in code.listing.splitlines())
+    found = (re.match(r"(?:\(\S+\))?\s+([a-z][\w.]*)\s", line) for line in lines)
+    return sorted(match[1] for match in found if match)
+
+
+@pytest.fixture(scope="module")
+def stock():
+    instructions = mnemonics(source_of(STOCK, REGULAR))
+    assert len(instructions) > 50
+    return instructions
+
+
+def test_pyjms_names_cost_nothing(stock):
+    assert mnemonics(source_of("pyjm", REGULAR)) == stock
+
+
+def test_dpcpps_names_cost_nothing(stock):
+    assert mnemonics(source_of(STOCK, REGULAR, compiler_flags(dpcpp_names=True))) == stock
+
+
+def test_the_offset_overloads_alone_cost_nothing(stock):
+    assert mnemonics(source_of(STOCK, OFFSET, offset_overloads_flags())) == stock
+
+
+def test_the_checks_build_for_pvc_around_the_same_matrix_instructions():
+    source = source_of(STOCK, OFFSET, compiler_flags(dpcpp_names=True), checks=True)
+    code = compile_kernel(with_log(source), "gemm", "pvc")
+    assert (code.total.mads, code.total.block_loads, code.total.block_stores) == (1, 2, 1)
+    assert "atomic" in code.listing
