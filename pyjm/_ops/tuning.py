@@ -93,7 +93,8 @@ def matmul_source(tuning: Tuning, types: ProductTypes, arch: str, checks: bool =
 
     (m, n, k), (tiles_m, tiles_n, tiles_k) = tuning.tile, tuning.tiles
     if tuning.sub_groups:
-        extra = f"sub_groups = {tuning.sub_groups[0] * tuning.sub_groups[1]}, prefetch_passes = 3"
+        down, across = tuning.sub_groups
+        extra = f"sub_groups_down = {down}, sub_groups_across = {across}, prefetch_passes = 3"
         header, rest, call = "direct", "kernels::index rest", "multiply_direct"
     else:
         extra = f"staged_a_stride = {tuning.staged_a_stride}"

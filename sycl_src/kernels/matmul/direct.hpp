@@ -9,12 +9,52 @@
 
 namespace pyjm::kernels {
 
+// A piece of an operand, one line wide, that moves down or across with each pass of the loop.
+template <typename T, index Rows, index StepDown, index StepAcross> class prefetched_piece {
+  static constexpr index cols = rules::surface_alignment_bytes / sizeof(T);
+
+public:
+  prefetched_piece() = default;
+
+  // A prefetch has no checked form, so it stops at the last piece that is whole.
+  PYJM_INLINE prefetched_piece(matrix_view<T> from, position end, position start)
+      : first_(from.base + tile_offset(start.row, start.col, from.row_stride)),
+        stride_(from.row_stride) {
+    const index spare_rows = static_cast<index>(end.row - start.row) - Rows;
+    const index spare_cols = static_cast<index>(end.col - start.col) - cols;
+    if (spare_rows >= 0 && spare_cols >= 0)
+      passes_ = 1 + (StepDown != 0 ? spare_rows : spare_cols) / (StepDown + StepAcross);
+  }
+
+  PYJM_INLINE void prefetch(std::int32_t pass) const {
+    if (pass < passes_)
+      joint_matrix_prefetch<Rows, cols>(
+          this_sub_group(),
+          global_pointer(first_ + pass * (StepDown * stride_ + StepAcross)).get_raw(), stride_,
+          layout::row_major);
+  }
+
+private:
+  T *first_ = nullptr;
+  index stride_ = 0;
+  std::int32_t passes_ = 0;
+};
+
 template <typename Tuning, typename Types> class direct_operands {
   using registers = register_block<Tuning>;
   using a_value = const typename Types::a;
   using b_value = const typename Types::b;
   static constexpr index line = rules::surface_alignment_bytes / sizeof(a_value);
   static constexpr index per_word = detail::per_word<typename Tuning::a>;
+
+  // A pass reads one line of each of A's rows. A row of sub-groups reads the same lines of A, and
+  // a column the same lines of B, so each sub-group prefetches only its share.
+  static_assert(registers::depth == line);
+  static constexpr position b_pass =
+      storage_position<Tuning::b_layout, typename Tuning::b>(registers::depth, registers::cols);
+  static constexpr index b_lines = b_pass.col / line;
+  static constexpr index a_share = registers::rows / Tuning::sub_groups_across;
+  static constexpr index b_share = b_pass.row * b_lines / Tuning::sub_groups_down;
 
 public:
   // The register block at (`row`, `col`) of block `at`.
@@ -35,6 +75,15 @@ public:
     } else {
       b_end_ = in_b(p.depth, cols);
     }
+    const std::size_t down = row / registers::rows;
+    const std::size_t across = col / registers::cols;
+    constexpr index ahead = Tuning::prefetch_passes * registers::depth;
+    const position b_start = in_b(ahead, col_);
+    a_ahead_ = {a_, a_end_, {row_ + across * a_share, ahead}};
+    b_ahead_ = {
+        b_,
+        b_end_,
+        {b_start.row + down / b_lines * b_share, (b_start.col / line + down % b_lines) * line}};
   }
 
   template <typename Tile> PYJM_INLINE void load_a(Tile &tile, index row, index k) const {
@@ -45,20 +94,10 @@ public:
     load(tile, b_, b_end_, in_b(k, col_ + col));
   }
 
-  // One pass of the loop reads one line of each of A's rows, and `b_rows` of B's.
   PYJM_INLINE void prefetch(index k) const {
-    static_assert(registers::depth == line);
-    constexpr position b_size = stored_in_b(registers::depth, registers::cols);
-    const index ahead = k + Tuning::prefetch_passes * registers::depth;
-    prefetch<registers::rows, line>(a_, a_end_, row_, ahead);
-    const position start = in_b(ahead, col_);
-    constexpr index most_rows = 32;
-    constexpr index b_rows = smaller(b_size.row, most_rows);
-    unrolled<b_size.row / b_rows *(b_size.col / line)>([&](index i) PYJM_INLINE_LAMBDA {
-      constexpr index across = b_size.col / line;
-      prefetch<b_rows, line>(b_, b_end_, start.row + i / across * b_rows,
-                             start.col / line * line + i % across * line);
-    });
+    const auto pass = static_cast<std::int32_t>(static_cast<std::size_t>(k) / registers::depth);
+    a_ahead_.prefetch(pass);
+    b_ahead_.prefetch(pass);
   }
 
 private:
@@ -66,12 +105,8 @@ private:
     return divide_up(value, multiple) * multiple;
   }
 
-  static constexpr position stored_in_b(index k, index col) {
-    return storage_position<Tuning::b_layout, typename Tuning::b>(k, col);
-  }
-
   PYJM_INLINE position in_b(index k, index col) const {
-    const position at = stored_in_b(k, col);
+    const position at = storage_position<Tuning::b_layout, typename Tuning::b>(k, col);
     return {at.row, at.col + b_lead_};
   }
 
@@ -84,21 +119,14 @@ private:
                          [](float &value) PYJM_INLINE_LAMBDA { value = round_to_tf32(value); });
   }
 
-  // A prefetch has no checked form, so the edges go without.
-  template <index Rows, index Cols, typename T>
-  static PYJM_INLINE void prefetch(matrix_view<T> from, position end, std::size_t row,
-                                   std::size_t col) {
-    if (row + Rows <= end.row && col + Cols <= end.col)
-      joint_matrix_prefetch<Rows, Cols>(this_sub_group(), global_pointer(&from(row, col)).get_raw(),
-                                        from.row_stride, layout::row_major);
-  }
-
   matrix_view<a_value> a_;
   matrix_view<b_value> b_;
   position a_end_;
   position b_end_{};
   index row_, col_;
   index b_lead_ = 0;
+  prefetched_piece<a_value, a_share, 0, line> a_ahead_;
+  prefetched_piece<b_value, b_share, b_pass.row, 0> b_ahead_;
 };
 
 // A work-group takes one block, and each of its sub-groups one register block of that.
@@ -113,13 +141,13 @@ PYJM_INLINE void multiply_direct(const product<Types> &p, index first_block) {
                                Tuning::m, Tuning::n, Tuning::k));
   // A row of tiles at a time passes through local memory on its way to the epilogue.
   struct alignas(rules::surface_alignment_bytes) strips {
-    sum values[Tuning::sub_groups][Tuning::m * registers::cols];
+    sum values[Tuning::sub_groups_down * Tuning::sub_groups_across][Tuning::m * registers::cols];
   };
   static sycl::ext::oneapi::experimental::work_group_static<strips> local;
 
   const auto group = this_sub_group();
   const block at = locate_block(p, first_block + this_item().get_group_linear_id());
-  const index across = p.block_cols / registers::cols;
+  constexpr index across = Tuning::sub_groups_across;
   const index row = group.get_group_linear_id() / across * registers::rows;
   const index col = group.get_group_linear_id() % across * registers::cols;
   if (row >= at.rows || col >= at.cols) return;
@@ -128,7 +156,10 @@ PYJM_INLINE void multiply_direct(const product<Types> &p, index first_block) {
   const bool needed = result.template keeps_any<registers::rows, registers::cols>(row, col);
   registers sums;
   sums.clear();
-  sums.multiply(direct_operands<Tuning, Types>(p, at, row, col), needed ? p.depth : 0);
+  // Always one pass: a way round the loop would cost a second set of registers, and so spills.
+  const index depth = needed && p.depth > 1 ? p.depth : 1;
+  __builtin_assume(depth > 0);
+  sums.multiply(direct_operands<Tuning, Types>(p, at, row, col), depth);
 
   sum *strip = static_cast<strips &>(local).values[group.get_group_linear_id()];
   sums.for_each([&](auto &tile, index tile_row, index tile_col) PYJM_INLINE_LAMBDA {
