@@ -54,6 +54,9 @@ def _translate(args: argparse.Namespace, profile: Profile) -> dict[str, bytes]:
         return dict.fromkeys(entry_points(content), content)
     from pyjm._runtime.program import translate  # loads the SYCL runtime
 
+    path = str(args.file.absolute())
+    if '"' in path or "\n" in path:
+        raise ValueError(f"C++ cannot include {path!r}, for its quote or line break. Rename it.")
     options = [f"-D{macro}" for macro in args.macros]
     options += [f"-I{folder.absolute()}" for folder in args.folders]
     lanes = args.sub_group_size
@@ -67,7 +70,7 @@ def _translate(args: argparse.Namespace, profile: Profile) -> dict[str, bytes]:
     stamp = uuid.uuid4().hex if has_headers else hashlib.sha256(content).hexdigest()
     source = kernel_source(
         # The placeholder gives the compiler something to write when the file has no kernel.
-        f'#include "{args.file.absolute()}" // {stamp}\nPYJM_KERNEL(1) {_PLACEHOLDER}() {{}}',
+        f'#include "{path}" // {stamp}\nPYJM_KERNEL(1) {_PLACEHOLDER}() {{}}',
         arch=profile.name,
         backend="native",
         sub_group_size=lanes or profile.sub_group_size,
@@ -90,7 +93,7 @@ def _select(modules: dict[str, bytes], args: argparse.Namespace) -> list[str]:
 
 def _record(code: KernelCode, labels: dict[str, str], with_listing: bool) -> dict[str, object]:
     def counted(counts: Counts | None) -> dict[str, int] | None:
-        return counts and {field: getattr(counts, field) for field in labels}
+        return {field: getattr(counts, field) for field in labels} if counts else None
 
     record = asdict(code) | {"total": counted(code.total), "main_loop": counted(code.main_loop)}
     if not with_listing:
@@ -103,7 +106,8 @@ def _print(code: KernelCode, labels: dict[str, str], with_listing: bool) -> None
     print(f"  {'':22}{'kernel':>7}{'main loop' if code.main_loop else '':>11}".rstrip())
     for field, label in labels.items():
         in_loop = getattr(code.main_loop, field) if code.main_loop else ""
-        note = f"  ({', '.join(code.mad_instructions)})" * (field == "mads" and code.total.mads > 0)
+        mnemonics = ", ".join(code.mad_instructions)
+        note = f"  ({mnemonics})" if field == "mads" and mnemonics else ""
         print(f"  {label:22}{getattr(code.total, field):7}{in_loop:11}".rstrip() + note)
     if code.registers is not None:
         print(

@@ -79,7 +79,7 @@ def build(module: Path, profile: Profile, options: Sequence[str]) -> list[Kernel
 
 def read_listing(name: str, text: str) -> KernelCode:
     """Each instruction is a block of its own."""
-    lines = [(int(address, 16), *rest) for address, *rest in _INSTRUCTION.findall(text)]
+    lines = [(int(line[1], 16), line[2], line[3]) for line in _INSTRUCTION.finditer(text)]
     successors: dict[int, list[int]] = {}
     instructions = []
     for (address, mnemonic, operand), (following, _, _) in pairwise([*lines, (-1, "", "")]):

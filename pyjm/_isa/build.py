@@ -39,9 +39,8 @@ def machine_code(spirv: bytes, arch: str, options: Sequence[str] = ()) -> dict[s
     with tempfile.TemporaryDirectory(prefix="pyjm-") as folder:
         module = Path(folder, "kernel.spv")
         module.write_bytes(spirv)
-        functions = (amx.build if profile.family == "amx" else ocloc.build)(
-            module, profile, options
-        )
+        build = amx.build if profile.family == "amx" else ocloc.build
+        functions = build(module, profile, options)
     by_name = {code.name.removeprefix(KERNEL_PREFIX): code for code in functions}
     kernels = list(entry_points(spirv))
     if lost := [name for name in kernels if name not in by_name]:

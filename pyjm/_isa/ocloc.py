@@ -11,7 +11,7 @@ from pyjm._isa.programs import find_program, run_program
 from pyjm._isa.xe_listing import read_listing
 from pyjm._restrictions.profiles import Profile
 
-# DPC++ writes tiles as SPV_KHR_cooperative_matrix, which drivers from before 2024 do not know.
+# An estimate of when DPC++'s tiles reached the drivers: 22.43 lacks them, and 26.27 has them.
 _OLDEST_YEAR = 24
 _ADVICE = (
     "Install intel-ocloc 24.x or later from Intel's GPU repository, or on Debian run "

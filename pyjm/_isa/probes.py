@@ -77,14 +77,9 @@ def probe(name: str, operation: Operation) -> str:
         stored, statements = _stored(operation.element), _tile_statements(operation)
     sizes = ", ".join(f"std::size_t {size}" for size in ("stride", "height", "width", "row", "col"))
     local = f"sycl::ext::oneapi::experimental::work_group_memory<{stored}[]> local"
-    return (
-        "\n  ".join(
-            [
-                f"PYJM_KERNEL(1) {name}({stored} *data, {sizes}, {stored} *out, {local}) {{",
-                "const auto group = pyjm::kernels::this_sub_group();",
-                "out += group.get_local_linear_id() * stride;",
-                *statements,
-            ]
-        )
-        + "\n}\n"
-    )
+    return f"""PYJM_KERNEL(1) {name}({stored} *data, {sizes}, {stored} *out, {local}) {{
+  const auto group = pyjm::kernels::this_sub_group();
+  out += group.get_local_linear_id() * stride;
+  {" ".join(statements)}
+}}
+"""

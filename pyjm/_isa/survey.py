@@ -63,7 +63,7 @@ def probe_modules(arch: str, operations: Sequence[Operation]) -> dict[Operation,
     """Each module's kernel is named `probe_` and a number."""
     from pyjm._runtime.program import translate  # loads the SYCL runtime
 
-    modules = {}
+    modules: dict[Operation, bytes] = {}
     for lanes in {operation.sub_group_size for operation in operations}:
         alike = [operation for operation in operations if operation.sub_group_size == lanes]
         for start in range(0, len(alike), _KERNELS_PER_BUILD):

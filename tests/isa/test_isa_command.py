@@ -164,6 +164,7 @@ def test_bad_flags(isa, source, fake_ocloc, flags, text):
     [
         ("absent.cpp", None, "absent.cpp"),
         ("plain.cpp", b"int helper() { return 1; }", "has no kernel"),
+        ('a".cpp', b"int x;", "Rename it"),
         ("text.spv", b"text", "no SPIR-V module"),
         ("short.spv", b"\x03\x02\x23\x07" + bytes(16) + b"\x0f\x00\x09\x00", "cut short"),
     ],
