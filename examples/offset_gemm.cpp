@@ -13,12 +13,12 @@ using sycl::ext::oneapi::bfloat16;
 constexpr std::size_t M = 64, N = 96, K = 128;
 constexpr std::size_t tile_m = 8, tile_n = 16, tile_k = 16, lanes = 16;
 
-template <typename T> auto global(T *pointer) {
+template <typename T> static auto global(T *pointer) {
   using namespace sycl::access;
   return sycl::address_space_cast<address_space::global_space, decorated::no>(pointer);
 }
 
-void gemm(sycl::queue &queue, const bfloat16 *a, const bfloat16 *b, float *c) {
+static void gemm(sycl::queue &queue, const bfloat16 *a, const bfloat16 *b, float *c) {
   const auto one_tile = [=](sycl::nd_item<2> item) [[sycl::reqd_sub_group_size(lanes)]] {
     const sub_group group = item.get_sub_group();
     const std::size_t row = item.get_group(0) * tile_m;

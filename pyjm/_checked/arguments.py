@@ -99,7 +99,7 @@ def _value(name: str, parameter: Parameter, value: object) -> bytes:
                 name, parameter, value, "Pass bytes or a NumPy structured scalar of that size."
             )
         return value
-    if isinstance(value, View | LocalMemory) or getattr(value, "ndim", 0):
+    if isinstance(value, View | LocalMemory) or (isinstance(value, np.ndarray) and value.ndim):
         raise _mismatch(name, parameter, value, "Pass a number.")
     if parameter.dtype.kind in "biu" and isinstance(value, float | np.floating):
         raise _mismatch(name, parameter, value, "Pass a whole number, such as int() gives.")

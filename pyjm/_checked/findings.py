@@ -27,7 +27,7 @@ def verdict_of_log(log: layout.Log, profile: Profile) -> Verdict:
     calls = [_Call(record, profile) for record in records if record["rules"]]
     found: dict[tuple[str, str, str], Finding] = {}
     for call in sorted(calls, key=lambda call: (call.file, call.line)):
-        for rule in _rules_in(call.record["rules"]):
+        for rule in call.rules:
             found.setdefault((call.place, call.function, rule), call.finding(rule))
     return verdict_of([*found.values(), *map(_unrecorded, _rules_in(log["overflown"]))])
 
@@ -52,6 +52,12 @@ class _Call:
         self.function = f"joint_matrix_{self.operation}" + "_checked" * (self.form == "checked")
         self.types = [_ELEMENT_NAMES[index] for index in record["types"]]
         self.first = {name: int(record["first"][name]) for name in layout.ARGUMENTS}
+
+    @property
+    def rules(self) -> list[str]:
+        broken = list(_rules_in(self.record["rules"]))
+        # The other rules mean nothing in a layout that does not exist.
+        return ["combination"] if "combination" in broken and not self.has_memory_layout else broken
 
     def finding(self, rule: str) -> Finding:
         message, fix = self.words(rule)

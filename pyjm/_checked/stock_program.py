@@ -2,12 +2,12 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 
@@ -33,6 +33,7 @@ class Run:
     status: int  # negative for a signal
     verdict: Verdict
     operations: int
+    knew_all_allocations: bool
 
 
 def find_compiler() -> Path:
@@ -72,18 +73,23 @@ class Program:
         if status or not executable.is_file():
             raise CompileError(f"{compiler.name} did not build the program.")
 
-    def run(self, arguments: Sequence[str] = (), stdout: IO[bytes] | None = None) -> Run:
+    def run(self, arguments: Sequence[str] = (), extra: Mapping[str, str] | None = None) -> Run:
+        """`extra` are environment variables."""
         with tempfile.NamedTemporaryFile(prefix="pyjm-log-") as log_file:
-            log_file.write(new_log([]).tobytes())
+            log_file.write(new_log(None).tobytes())
             log_file.flush()
-            status = subprocess.run(
-                [self.executable, *arguments],
-                env=self._environment() | {"PYJM_DETAIL_LOG_FILE": log_file.name},
-                stdout=stdout,
-                check=False,
-            ).returncode
+            variables = self._environment() | {
+                "PYJM_DETAIL_LOG_FILE": log_file.name,
+                **(extra or {}),
+            }
+            try:
+                command = [str(self.executable), *arguments]
+                status = subprocess.run(command, env=variables, check=False).returncode
+            except KeyboardInterrupt:  # what was found until then may explain a hang
+                status = -signal.SIGINT
             log = np.fromfile(log_file.name, LOG, 1).reshape(())
-        return Run(status, verdict_of_log(log, self.profile), operation_count(log))
+        verdict = verdict_of_log(log, self.profile)
+        return Run(status, verdict, operation_count(log), not log["incomplete"])
 
     def _environment(self) -> dict[str, str]:
         """The compiler's own runtime comes first: it is seldom the version that pyjm loads."""

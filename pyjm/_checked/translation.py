@@ -1,4 +1,4 @@
-"""From a user's kernel source to a translation unit, at the sub-group size that it will run with."""
+"""From a user's kernel source to a translation unit, at the sub-group size it will run with."""
 
 import re
 from dataclasses import dataclass, replace
@@ -67,7 +67,9 @@ class UserKernel:
                 return f"{_NAME_LABEL}:1"
             return f"{self._label}:{line}" if line > 0 else match[0]
 
-        return re.sub(r"\brtc_\d+\.cpp:(\d+)", place, log)
+        renumbered = re.sub(r"\brtc_\d+\.cpp:(\d+)", place, log)
+        # The name is used several times there, and its first error says it all.
+        return _NAME_LABEL.join(renumbered.split(_NAME_LABEL)[:2])
 
     def _source(self, profile: Profile, backend: str, lanes: int, *, impose: bool) -> Source:
         options = [f"-I{compat_folder()}", *(o for o in self.options if o not in _UNROLL)]

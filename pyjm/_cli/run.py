@@ -77,6 +77,8 @@ def _report(result: Run, arch: str) -> None:
         _say(f"pyjm: the program exited with status {result.status}")
     if not result.operations:
         _say("pyjm: nothing was checked, since the program reached no joint_matrix call")
+    elif not result.knew_all_allocations:
+        _say("pyjm: not every allocation was seen, so some bounds went unchecked")
     _say(
         f"pyjm: {_counted(result.operations, 'matrix operation')} ran on the portable back end as "
         f"{arch}: {_counted(len(verdict.errors), 'error')}, "

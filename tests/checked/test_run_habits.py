@@ -23,7 +23,8 @@ A, B, C = operand(32, 64, 0), operand(64, 64, 1), operand(32, 64, 2)
 
 
 def test_real_programs_work_as_they_are(icpx):
-    command = ["run", PROGRAMS / "habits.cpp", "-O2", "-fsycl-targets=intel_gpu_pvc", "--strict"]
+    flags = ["-O2", "-Wall", "-Wextra", "-Werror", "-fsycl-targets=intel_gpu_pvc"]
+    command = ["run", PROGRAMS / "habits.cpp", *flags, "--strict"]
     done = subprocess.run([sys.executable, "-m", "pyjm", *command], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "ignoring -fsycl-targets=intel_gpu_pvc" in done.stderr

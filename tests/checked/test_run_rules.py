@@ -1,5 +1,6 @@
 """Each rule, broken by a stock program and caught at its line, and a neighbour that is not."""
 
+import functools
 from pathlib import Path
 
 import pytest
@@ -69,9 +70,12 @@ PAIRS = [
 @pytest.fixture(scope="module")
 def program(icpx, tmp_path_factory):
     executable = tmp_path_factory.mktemp("rules") / "rules"
-    return Program(
-        [str(SOURCE), "-fsycl-device-code-split=per_kernel"], profile_named("pvc"), executable
-    )
+    flags = [str(SOURCE), "-fsycl-device-code-split=per_kernel"]
+    built = Program(flags, profile_named("pvc"), executable)
+    # Sixty runs share a dozen kernels, so the device compiles each once.
+    cache = {"SYCL_CACHE_PERSISTENT": "1", "SYCL_CACHE_DIR": str(executable.parent / "cache")}
+    built.run = functools.partial(built.run, extra=cache)
+    return built
 
 
 def line_of(comment):
@@ -84,7 +88,6 @@ def test_every_rule_that_c_plus_plus_can_break_has_a_pair():
     assert {pair[0] for pair in PAIRS} == set(_rules.RULE_IS_ERROR) - {"unit-stride"}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("rule", "comment", "outside", "inside", "words"), PAIRS)
 def test_a_rule_is_caught_at_its_line(program, rule, comment, outside, inside, words):
     broken = program.run(outside.split())
@@ -99,7 +102,6 @@ def test_a_rule_is_caught_at_its_line(program, rule, comment, outside, inside, w
     assert kept.operations > 0
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("words", "status", "last_words"),
     [

@@ -32,7 +32,7 @@ checks::log &the_log() {
 }
 
 // Runs before the program's own static constructors, which may allocate.
-__attribute__((constructor(101))) void map_log() {
+__attribute__((constructor(101), used)) void map_log() {
   const char *path = std::getenv("PYJM_DETAIL_LOG_FILE");
   const int file = path != nullptr ? open(path, O_RDWR | O_CLOEXEC) : -1;
   if (file < 0 || mmap(&the_log(), sizeof(checks::log), PROT_READ | PROT_WRITE, MAP_SHARED, file,
@@ -45,6 +45,13 @@ __attribute__((constructor(101))) void map_log() {
 
 std::mutex table_mutex;
 
+// The log starts out incomplete, and so stays with a runtime that goes around these functions.
+void note_completeness(bool listed) {
+  static bool all_listed = true;
+  all_listed = all_listed && listed;
+  the_log().incomplete = all_listed ? 0 : 1;
+}
+
 // Kernels may be reading the table, so an entry's `end` is written last.
 void remember(const void *pointer, std::size_t bytes) {
   if (pointer == nullptr) return;
@@ -52,10 +59,8 @@ void remember(const void *pointer, std::size_t bytes) {
   checks::log &log = the_log();
   std::uint64_t index = 0;
   while (index < log.allocations_used && log.allocations[index].end != 0) ++index;
-  if (index == checks::allocation_count) {
-    log.incomplete = 1;
-    return;
-  }
+  note_completeness(index < checks::allocation_count);
+  if (index == checks::allocation_count) return;
   log.allocations[index].begin = reinterpret_cast<std::uint64_t>(pointer);
   std::atomic_thread_fence(std::memory_order_release);
   log.allocations[index].end = log.allocations[index].begin + bytes;
@@ -103,12 +108,12 @@ void *listed_host_alloc(cl_context context, const cl_mem_properties_intel *prope
   return pointer;
 }
 
-template <auto &Original>
+template <auto *Original>
 void *listed_alloc(cl_context context, cl_device_id device,
                    const cl_mem_properties_intel *properties, std::size_t bytes, cl_uint alignment,
                    cl_int *status) {
   void *pointer =
-      Original(context, device, properties, with_gap(bytes), aligned(alignment), status);
+      (*Original)(context, device, properties, with_gap(bytes), aligned(alignment), status);
   remember(pointer, bytes);
   return pointer;
 }
@@ -151,7 +156,8 @@ cl_mem listed(cl_context context, cl_mem buffer, std::size_t bytes) {
   if (buffer == nullptr) return buffer;
   void *pointer = device_address(context, buffer);
   if (pointer == nullptr) {
-    the_log().incomplete = 1;
+    const std::lock_guard lock(table_mutex);
+    note_completeness(false);
     return buffer;
   }
   remember(pointer, bytes);
@@ -190,9 +196,9 @@ void *clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const ch
   const std::string_view name = func_name;
   if (name == "clHostMemAllocINTEL") return replace(host_alloc, found, listed_host_alloc);
   if (name == "clDeviceMemAllocINTEL")
-    return replace(device_alloc, found, listed_alloc<device_alloc>);
+    return replace(device_alloc, found, listed_alloc<&device_alloc>);
   if (name == "clSharedMemAllocINTEL")
-    return replace(shared_alloc, found, listed_alloc<shared_alloc>);
+    return replace(shared_alloc, found, listed_alloc<&shared_alloc>);
   if (name == "clMemBlockingFreeINTEL") return replace(blocking_free, found, listed_free);
   if (name == "clCreateBufferWithPropertiesINTEL")
     return replace(create_buffer, found, listed_create_buffer);

@@ -30,7 +30,7 @@ matrix_type matrix_type_of(rules::element type) {
 }
 
 // A record has a maximum and an exact size for each dimension, and the unused one is 0.
-std::size_t maximum(rules::dimension one) {
+std::size_t largest(rules::dimension one) {
   return one.is_maximum ? one.size : 0;
 }
 
@@ -67,7 +67,7 @@ std::vector<syclex::matrix::combination>
 device::get_info_impl<syclex::info::device::matrix_combinations>() const {
   std::vector<syclex::matrix::combination> records;
   for (const auto &[shape, types] : rules::combinations(engine))
-    records.push_back({maximum(shape.m), maximum(shape.n), maximum(shape.k), exact(shape.m),
+    records.push_back({largest(shape.m), largest(shape.n), largest(shape.k), exact(shape.m),
                        exact(shape.n), exact(shape.k), matrix_type_of(types.a),
                        matrix_type_of(types.b), matrix_type_of(types.c), matrix_type_of(types.d)});
   return records;

@@ -14,8 +14,8 @@ void queries(const sycl::device &device) {
                 one.msize, one.nsize, one.ksize, static_cast<int>(one.atype),
                 static_cast<int>(one.btype), static_cast<int>(one.ctype),
                 static_cast<int>(one.dtype));
-  const bool is_pvc = device.get_info<syclex::info::device::architecture>() ==
-                      syclex::architecture::intel_gpu_pvc;
+  const bool is_pvc =
+      device.get_info<syclex::info::device::architecture>() == syclex::architecture::intel_gpu_pvc;
   std::printf("\nis_pvc %d\n", is_pvc);
   const auto sizes = device.get_info<sycl::info::device::sub_group_sizes>();
   print("sub_group_sizes", sizes.data(), sizes.size());

@@ -24,9 +24,7 @@ template <int Lanes = 16, typename F> void launch(sycl::queue &queue, const give
 
 template <typename B> void multiply(sub_group group) {
   joint_matrix<sub_group, bfloat16, use::a, 16, 16, layout::row_major> a;
-  joint_matrix<sub_group, B, use::b, 16, 16,
-               layout::row_major>
-      b;
+  joint_matrix<sub_group, B, use::b, 16, 16, layout::row_major> b;
   accumulator<float, 16, 16> c;
   joint_matrix_mad(group, c, a, b, c); // mad
 }
@@ -45,8 +43,8 @@ void from_buffer(sycl::queue &queue, std::size_t size, const given &in) {
 }
 
 int main(int argc, char **argv) {
-  std::map<std::string, std::size_t> values{{"stride", 32},  {"size", 4096},   {"height", 8},
-                                            {"width", 32},   {"lanes", 16},    {"odd_lane", 99},
+  std::map<std::string, std::size_t> values{{"stride", 32}, {"size", 4096}, {"height", 8},
+                                            {"width", 32},  {"lanes", 16},  {"odd_lane", 99},
                                             {"calling", 99}};
   for (int index = 2; index < argc; ++index) {
     const std::string word = argv[index];

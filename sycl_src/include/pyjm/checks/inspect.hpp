@@ -103,7 +103,9 @@ PYJM_DETAIL_CHECK bool check_access(Group group, const char *file, int line,
 
   const rules::rule_set broken = rules::evaluate_memory(config::engine, request).broken;
   call.add(Space == address_space::local_space ? for_local_memory(broken) : broken);
-  return call.finish(file, line, called, capacity);
+  // An accumulator that is said to be packed would be moved by rows, past the bounds just checked.
+  return call.finish(file, line, called, capacity) &&
+         (shared_layout == traits::own_layout || shared_layout == layout::col_major);
 }
 
 template <bool Available, typename Group, typename... Values>

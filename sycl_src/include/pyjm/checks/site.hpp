@@ -25,6 +25,7 @@ struct call_site {
   const char *file;
   int line;
 
+  // NOLINTNEXTLINE(misc-explicit-constructor): the default argument is `{}`
   constexpr call_site(tag /*unused*/ = {}, const char *in_file = __builtin_FILE(),
                       int at_line = __builtin_LINE())
       : file(in_file), line(at_line) {}

@@ -20,8 +20,7 @@ inline sycl::ext::oneapi::experimental::device_global<
 namespace pyjm::detail::checks {
 
 PYJM_INLINE log &the_log() {
-  using global_log = __attribute__((opencl_global)) log;
-  return *static_cast<log *>(reinterpret_cast<global_log *>(PYJM_DETAIL_LOG_ADDRESS));
+  return *reinterpret_cast<log *>(PYJM_DETAIL_LOG_ADDRESS);
 }
 
 PYJM_INLINE std::uint64_t *reported_keys() {

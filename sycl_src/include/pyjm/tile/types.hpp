@@ -30,9 +30,9 @@ namespace detail {
 template <typename T> constexpr rules::element element_of() {
   using rules::element;
   if constexpr (std::is_same_v<T, precision::tf32>) return element::tf32;
-  else if constexpr (std::is_same_v<T, bfloat16>) return element::bf16;
   // DPC++'s matrix_params knows bf16 only as the unsigned short that holds its bits.
-  else if constexpr (std::is_same_v<T, std::uint16_t>) return element::bf16;
+  else if constexpr (std::is_same_v<T, bfloat16> || std::is_same_v<T, std::uint16_t>)
+    return element::bf16;
   else if constexpr (std::is_same_v<T, half>) return element::fp16;
   else if constexpr (std::is_same_v<T, float>) return element::fp32;
   else if constexpr (std::is_same_v<T, double>) return element::fp64;
