@@ -93,7 +93,7 @@ class Array(HoldsView):
         start = self._view.byte_range().start
         return {
             "version": 1,
-            "data": (start, self._view.writable),
+            "data": (start, not self._view.writable),  # dpnp reads this flag as "read-only"
             "offset": (self._view.pointer - start) // self.dtype.itemsize,
             "shape": self.shape,
             "strides": self.strides,

@@ -116,7 +116,9 @@ def _fill_table(
     per_work_group = slots = 0
     for _ in range(2):
         rows = work_groups * per_work_group
-        arrays = [np.zeros((rows, slots), each) for each in (dtype, np.int64, np.uint32)]
+        arrays: list[NDArray[Any]] = [
+            np.zeros((rows, slots), each) for each in (dtype, np.int64, np.uint32)
+        ]
         arrays += [np.zeros(rows, np.uint32), np.zeros(2, np.uint32)]
         views = [upload(array, target.queue) for array in arrays]
         launch(struct.pack("5Q2I", *(view.pointer for view in views), per_work_group, slots))

@@ -97,7 +97,8 @@ def _batch(product: Product, target: Target) -> tuple[_Size, list[BatchedView | 
         outer, batched = math.prod(product.out.shape[:-2]), _batch_ragged(product, views, target)
     found = iter(batched)
     is_ragged = product.row_offsets is not None
-    size = _Size(outer, inner, *product.out.shape[-2:], product.a.shape[-1], is_ragged)
+    rows, cols = product.out.shape[-2:]
+    size = _Size(outer, inner, rows, cols, product.a.shape[-1], is_ragged)
     return size, [None if view is None else next(found) for view in wanted]
 
 
@@ -120,7 +121,10 @@ def _encode(
     product: Product, size: _Size, batched: list[BatchedView | None], block: tuple[int, int]
 ) -> bytes:
     """`product` of the kernel."""
-    tables = [0 if table is None else table.pointer for table in product[-2:]]  # type: ignore[union-attr]
+    tables = [
+        0 if table is None else table.pointer
+        for table in (product.row_offsets, product.col_offsets)
+    ]
     numbers = struct.pack("2Q8q", *tables, *size[:5], *block, product.b_is_packed)
     views = [ABSENT if view is None else bytes(view) for view in batched]
     return b"".join([*views, numbers, product.scalars])

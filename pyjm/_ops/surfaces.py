@@ -17,8 +17,8 @@ from pyjm._restrictions.elements import ELEMENTS, Element
 from pyjm._runtime.target import Target
 
 _LINE = _rules.SURFACE_ALIGNMENT_BYTES
-# A row-major B costs a transforming load each time it is read, and packing it costs one pass. Up to
-# this many rows of A, every part of B is read by one work-group only.
+# A row-major B costs a transforming load at each read, and packing it costs one pass. Up to
+# this many rows of A, only one work-group reads each part of B.
 _MOST_ROWS_FOR_UNPACKED_B = 128
 
 
@@ -31,10 +31,11 @@ def make_direct(product: Product, staged: Tuning, target: Target) -> tuple[Produ
         product.b_is_packed or _is_worth_a_surface(b, element, packed=element.per_word > 1)
     ):
         return product, staged
-    a, b = within_reach(a, target), within_reach(b, target)
+    a = within_reach(a, target)
+    b = _padded_copy(b, element, target) if _is_host_packed(product) else within_reach(b, target)
 
     packs_b = product.b_is_packed
-    if packs_b and not _is_legal(b, element, target, whole_lines=True):
+    if packs_b and not _is_legal(_whole_lines(b, element), element, target, whole_lines=True):
         return product, staged
     if not packs_b:
         few_rows = a.shape[-2] <= _MOST_ROWS_FOR_UNPACKED_B or element.per_word == 1
@@ -49,6 +50,11 @@ def make_direct(product: Product, staged: Tuning, target: Target) -> tuple[Produ
         b_is_packed=packs_b,
     )
     return product, direct_tuning(staged, packs_b)
+
+
+def _is_host_packed(product: Product) -> bool:
+    """Then it has to be uploaded anyway, and arrives with its rows aligned and still packed."""
+    return product.b_is_packed and product.b.queue is None
 
 
 def _is_worth_a_surface(view: View, element: Element, packed: bool = False) -> bool:
@@ -69,13 +75,17 @@ def _is_legal(view: View, element: Element, target: Target, whole_lines: bool = 
     if col_stride != 1 or any(step * element.size % _LINE for step in starts):
         return False
     height, width = view.shape[-2:]
-    if whole_lines:
-        width = round_up(width, _LINE // element.size) if width % element.per_word == 0 else width
     access = Access(
         target.profile, element, stride, view.pointer, checked=True, height=height, width=width
     )
     verdict = judge(access)
     return verdict.ok and not verdict.warnings
+
+
+def _whole_lines(packed: View, element: Element) -> View:
+    """The kernel reads a packed row up to the end of its last line."""
+    *leading, cols = packed.shape
+    return packed.laid_out((*leading, round_up(cols, _LINE // element.size)), packed.strides)
 
 
 def _padded_copy(view: View, element: Element, target: Target) -> View:

@@ -211,10 +211,10 @@ class _Wording:
         )
 
     def clipping(self) -> Words:
-        row_bytes = self.tile_cols * self.size
+        row_bytes, pitch = self.tile_cols * self.size, self.access.stride * self.size
         return (
             f"the tile starts {self.line_offset} bytes into a {_LINE}-byte line, and "
-            f"{self.line_offset} + {row_bytes} exceeds the stride's {self.access.stride * self.size}"
+            f"{self.line_offset} + {row_bytes} exceeds the stride's {pitch}"
             " bytes. Intel's compiler makes the 2D surface only one stride wide, so the last "
             "columns load as 0 and are not stored, as its machine code shows.",
             f"Use stride {self.stride_in_multiples(_LINE)} on a {_LINE}-byte aligned matrix, as "

@@ -59,8 +59,8 @@ class Request:
             )
         if layout != surface.layout or stride not in (None, surface.stride):
             raise ValueError(
-                f"{surface.name} is {surface.layout} with stride {surface.stride}, which the call's "
-                f"layout and stride ({layout}, {'none' if stride is None else digits(stride)}) "
+                f"{surface.name} is {surface.layout} with stride {surface.stride}, which the "
+                f"call's layout and stride ({layout}, {digits(stride or surface.stride)}) "
                 "contradict. Leave them out, or pass a 1-D buffer."
             )
         access = replace(surface.access(profile, element, row, col), checked=checked)

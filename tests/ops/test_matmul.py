@@ -1,0 +1,172 @@
+import tracemalloc
+
+import numpy as np
+import pytest
+from helpers import BF16, exact_product, small_integers
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+from products import check_matmul, check_ragged
+
+import pyjm
+
+INTEGER_PAIRS = [(a, b) for a in ("int8", "uint8") for b in ("int8", "uint8")]
+ONES = np.ones((4, 4), BF16)
+
+
+@pytest.mark.parametrize(
+    "types", [(t, t) for t in (BF16, "float16", "float32")] + INTEGER_PAIRS, ids=str
+)
+@settings(max_examples=50)
+@given(data=st.data())
+def test_any_shape_and_strides(target, types, data):
+    check_matmul(data, target, types)
+
+
+@pytest.mark.parametrize("dtype", [BF16, "int8"], ids=str)
+@given(data=st.data())
+def test_scale_bias_and_mask(target, dtype, data):
+    check_matmul(data, target, (dtype, dtype), fused=True)
+
+
+@given(data=st.data())
+def test_ragged(target, data):
+    check_ragged(data, target, BF16)
+
+
+def test_real_values_stay_within_the_bound_of_a_float_sum(target):
+    a, b = np.random.default_rng(0).standard_normal((2, 1100, 1100)).astype(BF16)
+    error = np.abs(pyjm.matmul(a, b, target=target) - exact_product(a, b))
+    assert (error <= 1100 * 2.0**-24 * exact_product(np.abs(a), np.abs(b))).all()
+
+
+def test_tf32_rounds_to_nearest_even(target):
+    values = np.array([0x3F801000, 0x3F803000, 0x3F801001, 0x7F800001], np.uint32).view(np.float32)
+    result = pyjm.matmul(values[:, None], np.ones(1, np.float32), precision="tf32", target=target)
+    assert result[:3].view(np.uint32).tolist() == [0x3F800000, 0x3F804000, 0x3F802000]
+    assert np.isnan(result[3])
+
+
+def test_integers_are_exact_beyond_a_floats_mantissa_and_then_wrap(target):
+    for depth in (1001, 40001):
+        row = np.full(depth, 255, np.uint8)
+        assert pyjm.matmul(row, row, target=target) == np.int64(255 * 255 * depth).astype(np.int32)
+
+
+def test_an_integer_epilogue_stays_exact(target):
+    a = small_integers((9, 900), "int8")
+    result = pyjm.matmul(a, a.T, scale=3, bias=2**24 + 1, target=target)
+    assert_array_equal(
+        result, (3 * exact_product(a, a.T) + 2**24 + 1).astype(np.int32), strict=True
+    )
+
+
+@pytest.mark.parametrize("out_dtype", [BF16, np.float16], ids=str)
+def test_out_dtype_rounds_once(target, out_dtype):
+    a = small_integers((20, 300), BF16)
+    result = pyjm.matmul(a, a.T, out_dtype=out_dtype, target=target)
+    assert_array_equal(result, exact_product(a, a.T).astype(out_dtype), strict=True)
+
+
+def test_masked_cells_take_nothing_from_their_operands(target):
+    a, mask = np.full((30, 8), np.nan, BF16), np.arange(30)[:, None] == 13
+    a[13] = 1
+    how = {"bias": np.zeros(1, np.float32), "mask": mask, "mask_value": 0, "target": target}
+    assert_array_equal(pyjm.matmul(a, np.ones((8, 40), BF16), **how), np.tile(8 * mask, 40))
+
+
+@pytest.mark.parametrize("on_device", [False, True])
+def test_out_may_overlap_an_input(target, on_device):
+    values = small_integers((300, 300), np.float32)
+    x = pyjm.asarray(values, target=target) if on_device else values.copy()
+    pyjm.matmul(x, x.T, out=x[::-1], precision="tf32", target=target)
+    assert_array_equal(x, exact_product(values, values.T)[::-1])
+
+
+def test_byte_swapped_and_misaligned_arrays(target):
+    a = small_integers((9, 9), np.float16)
+    out = np.zeros(9 * 9 * 4 + 1, np.uint8)[1:].view(">f4").reshape(9, 9)
+    pyjm.matmul(a.astype(">f2"), a, out=out, target=target)
+    assert_array_equal(out, exact_product(a, a))
+
+
+def test_an_operand_beyond_2_to_the_31_elements(target):
+    a = np.zeros((2**15 + 8, 2**16), np.int8)  # untouched pages take no memory
+    a[-3:] = small_integers((3, 2**16), "int8")
+    b = small_integers(2**16, "int8", seed=1) // 8
+    result = pyjm.matmul(a, b, target=target)
+    assert_array_equal(result[-3:], exact_product(a[-3:], b))
+    assert not result[:-3].any()
+
+
+@pytest.mark.parametrize(
+    ("a_shape", "b_shape", "batch"),
+    [
+        ((1024, 1024), (1024, 1024), ()),
+        ((1, 2**20), (2**20, 1), ()),
+        ((8, 512), (512, 512), (200,)),
+    ],
+)
+def test_extra_memory_stays_within_twice_the_operands_as_float32(target, a_shape, b_shape, batch):
+    a, b = np.ones(a_shape, BF16), np.ones(b_shape, BF16)
+    spread = np.broadcast_to(b, (*batch, *b_shape))
+    pyjm.matmul(ONES, ONES, target=target)
+    tracemalloc.start()  # on the CPU device, scratch memory is NumPy's
+    result = pyjm.matmul(a, spread, target=target)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert_allclose(result, a_shape[1])
+    assert 0 < peak - result.nbytes <= 8 * (a.size + b.size)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "error", "text"),
+    [
+        ({"a": np.ones((4, 4))}, TypeError, r"a\.astype\(numpy\.float32\)"),
+        ({"a": np.ones((4, 4), "f"), "b": np.ones((4, 4), "f")}, TypeError, 'precision="tf32"'),
+        ({"b": np.ones((4, 4), np.float16)}, TypeError, "only int8 and uint8 mix"),
+        ({"b": np.ones((5, 4), BF16)}, ValueError, "4 columns and b has 5 rows"),
+        ({"b": ONES[0, 0, ...]}, ValueError, "scalar"),
+        ({"a": np.ones((2, 4, 4), BF16), "b": np.ones((3, 4, 4), BF16)}, ValueError, "broadcast"),
+        ({"bias": np.ones(3, "f")}, ValueError, r"bias has shape \(3,\)"),
+        ({"bias": np.ones(4)}, TypeError, "bias has dtype float64"),
+        ({"mask": np.ones(4, "u1"), "mask_value": 0}, TypeError, "must be boolean"),
+        ({"mask": np.ones(4, bool)}, ValueError, "needs a mask_value"),
+        ({"scale": 1e39}, ValueError, "overflows"),
+        ({"out_dtype": "fp16"}, TypeError, "out has dtype float32"),
+        ({"out_dtype": "int32"}, TypeError, "computed in fp32"),
+        ({"a": ONES[:3]}, ValueError, r"out has shape \(4, 4\)"),
+        ({"precision": "fp32"}, ValueError, "unknown precision"),
+    ],
+)
+def test_a_bad_call_names_its_cause_and_writes_nothing(target, keywords, error, text):
+    out = np.zeros((4, 4), np.float32)
+    with pytest.raises(error, match=text):
+        pyjm.matmul(**{"a": ONES, "b": ONES, "out": out, "target": target} | keywords)
+    assert not out.any()
+
+
+@pytest.mark.parametrize(
+    ("offsets", "keywords", "error", "text"),
+    [
+        ([0, 3, 2, 4], {}, ValueError, "decrease from 3 to 2 at index 2"),
+        ([1, 4], {}, ValueError, "run from 1 to 4"),
+        ([0, 5], {}, ValueError, "to the 4 rows of a"),
+        ([0, 2**64 + 4], {}, ValueError, "run from 0 to 18446744073709551620"),
+        (np.array([0, 2**63, 4], np.uint64), {}, ValueError, "decrease"),
+        ([], {}, ValueError, r"shape \(0,\)"),
+        (np.array([0.0, 4.0]), {}, TypeError, "must hold integers"),
+        ([0, 4], {"b_offsets": [0, 1, 4]}, ValueError, "same length"),
+        ([0, 1, 4], {"b": np.ones((3, 4, 4), BF16)}, ValueError, "3 matrices"),
+    ],
+)
+def test_bad_offsets(target, offsets, keywords, error, text):
+    with pytest.raises(error, match=text):
+        pyjm.ragged_matmul(
+            **{"a": ONES, "b": ONES, "offsets": offsets, "target": target} | keywords
+        )
+
+
+def test_columns_past_a_sequence_hold_zero_by_default(target):
+    result = pyjm.ragged_matmul(ONES, ONES, [0, 1, 4], b_offsets=[0, 3, 4], target=target)
+    assert result.tolist() == [[4, 4, 4], [4, 0, 0], [4, 0, 0], [4, 0, 0]]

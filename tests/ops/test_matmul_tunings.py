@@ -1,0 +1,118 @@
+"""The tunings for other hardware, run on the portable back end with every access checked."""
+
+import contextlib
+import weakref
+from functools import partial
+
+import numpy as np
+import pytest
+from helpers import BF16, exact_product, small_integers
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+from products import check_matmul, check_ragged
+
+import pyjm
+
+pytestmark = pytest.mark.device
+
+
+@contextlib.contextmanager
+def as_if_on(arch):
+    """A target that has that architecture's tiles and, like a GPU, no access to host memory."""
+    from pyjm._checked.module import checked_module, with_log
+    from pyjm._ops import launch, tuning
+    from pyjm._runtime.memory import DeviceBuffer
+
+    target = pyjm.Target("cpu", arch=arch, backend="portable")
+    target._shares_host_memory = False
+    buffers, sources, allocate = weakref.WeakSet(), [], DeviceBuffer.__init__
+
+    def tracked(buffer, *arguments):
+        allocate(buffer, *arguments)
+        buffers.add(buffer)
+
+    def checked_launch(source, target, groups, items, arguments):
+        spans = [(buffer.pointer, buffer.pointer + buffer.nbytes) for buffer in buffers]
+        module = checked_module(with_log(source), target.queue)
+        verdict = module.launch(
+            "matmul", target, [groups * items], [items], arguments, spans
+        ).verdict
+        # A tile row of packed B is one word high, so the specification's literal row rule aside.
+        assert not [f for f in (*verdict.errors, *verdict.warnings) if f.rule != "row-alignment"]
+        sources.append(source.text)
+
+    def engine_tiles(product, target):
+        return tuning.engine_tuning(target.profile, product.types, "portable")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(DeviceBuffer, "__init__", tracked)
+        patch.setattr(launch, "launch", checked_launch)
+        patch.setattr(launch, "staged_tuning", engine_tiles)
+        patch.setattr(launch, "matmul_source", partial(tuning.matmul_source, checks=True))
+        yield target, sources
+
+
+slow = partial(pytest.param, marks=pytest.mark.slow)
+
+
+@pytest.mark.parametrize(
+    ("arch", "types", "fused"),
+    [
+        ("pvc", (BF16, BF16), True),
+        ("spr", ("int8", "uint8"), False),
+        slow("pvc", ("uint8", "int8"), False),
+        slow("pvc", ("float32", "float32"), False),
+        slow("pvc", ("float16", "float16"), False),
+        slow("dg2", (BF16, BF16), True),
+    ],
+    ids=str,
+)
+@settings(max_examples=40)
+@given(data=st.data())
+def test_products(arch, types, fused, data):
+    with as_if_on(arch) as (target, _):
+        check_matmul(data, target, types, fused)
+
+
+@settings(max_examples=40)
+@given(data=st.data())
+def test_ragged_products_on_pvc(data):
+    with as_if_on("pvc") as (target, _):
+        check_ragged(data, target, BF16)
+
+
+def test_pvc_uses_legal_operands_in_place_and_repacks_the_rest(monkeypatch):
+    from pyjm._ops import surfaces
+
+    copies = []
+    for name in ("packed_copy", "_padded_copy"):
+        real = getattr(surfaces, name)
+        monkeypatch.setattr(surfaces, name, lambda *a, f=real: copies.append(a[0].shape) or f(*a))
+    a, b = small_integers((140, 66), BF16), small_integers((66, 72), BF16, seed=1)
+    fused = {"bias": np.zeros(1, np.float32), "mask": True, "mask_value": 0}
+    with as_if_on("pvc") as (target, sources):
+        legal_a, legal_b = pyjm.asarray(a, target=target), pyjm.asarray(b, target=target)
+        for left, right, repacked in [
+            (legal_a, pyjm.pack(legal_b), []),
+            (legal_a[:20], legal_b, []),
+            (legal_a, legal_b, [(66, 72)]),
+            (legal_a[::-1], pyjm.pack(legal_b), [(140, 66)]),
+        ]:
+            copies.clear()
+            assert_array_equal(
+                pyjm.matmul(left, right, target=target, **fused), exact_product(left, b)
+            )
+            assert copies == repacked
+    assert all("multiply_direct" in text for text in sources)
+
+
+@pytest.mark.slow
+@settings(max_examples=40)
+@given(data=st.data())
+def test_the_tuning_for_avx512(target, data):
+    from pyjm._ops import launch, tuning
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(launch, "staged_tuning", lambda *_: tuning.portable_tuning(16))
+        check_matmul(data, target, (BF16, BF16), fused=True)
