@@ -42,6 +42,16 @@ their types to those of `spr`.
   device that allows no such allocation.
 - A scan is judged by the group and the local ID that the device reported for each work-item, so
   sub-groups may have any order and any sizes.
+
+## Faults found in Intel's CPU driver
+
+Both were seen with `intel-opencl-rt` 2026.2 on an AVX2 processor, and both also show in a one-line
+kernel that calls only SYCL. On a GPU these cases count like any other.
+
+- At sub-group size 32, `group_broadcast` over a work-group gives some work-items another one's
+  value. The joint scans that meet this, `scan.joint.work_group.*.1d.sg32.*`, are `xfail` on a CPU.
+- A logical scan over a work-group does not build. `scan.*.work_group.logical_*` is `unsupported` on
+  a CPU.
 """
 
 MUTATION = """\

@@ -47,6 +47,7 @@ def risks_clipping(tile: Tile, at: Placement) -> bool:
 
     It rounds the tile's address down to a line, and describes a surface one stride wide from there.
     The last columns may lie outside. A 1x64 accumulator is always given a surface one line wide.
+    Other rows longer than a line go in pieces, which always fit; a 32x32 A goes in two halves.
     """
     if at.extent is not None:
         return False
@@ -54,7 +55,10 @@ def risks_clipping(tile: Tile, at: Placement) -> bool:
     into_line = (at.misalignment + (at.row_index * at.stride + at.col_index) * size) % LINE_BYTES
     if is_single_row(tile):
         return into_line != 0
-    return into_line + tile.stored_shape[1] * size > at.stride * size
+    row_bytes = tile.stored_shape[1] * size
+    if (tile.use, tile.shape, tile.layout) == ("a", (32, 32), "row_major"):
+        into_line %= row_bytes // 2
+    return row_bytes <= LINE_BYTES and into_line + row_bytes > at.stride * size
 
 
 def round_up(element: Element, count: int, multiple_bytes: int) -> int:

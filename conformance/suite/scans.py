@@ -85,6 +85,8 @@ def _run(
     device, dtype = context.target.device, TYPES[kernel.type][0]
     if kernel.type == "fp16" and not device.has_aspect_fp16:
         raise Unsupported("the device has no fp16")
+    if device.is_cpu and (kernel.scope, kernel.type) == ("work_group", "bool"):
+        raise Unsupported("Intel's CPU driver (2026.2) builds no logical scan over a work-group")
     if launch.items > device.max_work_group_size:
         raise Unsupported(f"the device has no work-groups of {launch.items}")
     shapes: list[tuple[int, ...]] = [(prod(launch.global_range),)]

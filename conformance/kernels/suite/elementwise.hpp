@@ -84,8 +84,8 @@ PYJM_INLINE void copy(void *input, void *selectors, void *results) {
 }
 
 PYJM_INLINE void round_each_to_tf32(float *values) {
-  float &value = values[kernels::this_item().get_global_linear_id()];
-  value = pyjm::round_to_tf32(value);
+  const auto own = kernels::this_item().get_global_linear_id();
+  values[own] = pyjm::round_to_tf32(values[own]);
 }
 
 } // namespace suite

@@ -94,6 +94,14 @@ def _planting(*values: float) -> Callable[[Generator, Product], Operands]:
     return make
 
 
+def _zero_times_infinity(rng: Generator, product: Product) -> Operands:
+    """Once with the zero in A and once in B: a NaN is lost if either kind of zero is skipped."""
+    a, b, c = _exact(rng, product)
+    a[0, 0], b[0, 0] = 0, np.inf
+    a[-1, -1], b[-1, -1] = np.inf, 0
+    return a, b, c
+
+
 def _zeros(rng: Generator, product: Product) -> Operands:
     """Products are −0 in the even rows and +0 in the odd ones, and C has either sign."""
     a, b, c = _each(product, lambda element, shape: element.cast(np.ones(shape)))
@@ -145,6 +153,7 @@ def datasets(product: Product) -> list[Dataset]:
         Dataset("nan_in_b", "mad-specials", _planting(0, np.nan, 0)),
         Dataset("nan_in_c", "mad-specials", _planting(0, 0, np.nan)),
         Dataset("infinities", "mad-specials", _planting(np.inf, -np.inf, np.inf)),
+        Dataset("zero_times_infinity", "mad-specials", _zero_times_infinity),
         Dataset("signed_zero", "mad-signed-zero", _zeros, interpretation=SIGNED_ZERO),
     ]
     if product.types[2:] == (FP32, FP32):
