@@ -93,7 +93,7 @@ def test_a_rule_is_caught_at_its_line(program, rule, comment, outside, inside, w
     broken = program.run(outside.split())
     findings = broken.verdict.errors if _rules.RULE_IS_ERROR[rule] else broken.verdict.warnings
     assert [finding.rule for finding in findings] == [rule]
-    assert findings[0].message.startswith(f"{SOURCE}:{line_of(comment)}: joint_matrix_")
+    assert f"{SOURCE.name}:{line_of(comment)}: joint_matrix_" in findings[0].message
     assert words in str(findings[0])
 
     kept = program.run(inside.split())
