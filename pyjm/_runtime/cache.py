@@ -20,7 +20,10 @@ _untrimmed_bytes = _BYTES_BETWEEN_TRIMS  # so that a process's first write trims
 
 def folder() -> Path:
     root = os.environ.get("PYJM_CACHE_DIR") or platformdirs.user_cache_dir("pyjm")
-    return Path(root).expanduser() / "kernels"
+    try:
+        return Path(root).expanduser() / "kernels"
+    except RuntimeError:  # no home folder, as for a container's ad hoc user: nothing is kept
+        return Path(os.devnull)
 
 
 def key_of(*parts: object) -> str:
@@ -41,7 +44,7 @@ def read(key: str) -> dict[str, bytes] | None:
     except Exception:  # damage surfaces as any of a dozen types
         return None
     with contextlib.suppress(OSError):
-        path.touch()  # trimming drops what was used longest ago
+        os.utime(path)  # trimming drops what was used longest ago
     return entry
 
 
@@ -49,7 +52,7 @@ def write(key: str, entry: dict[str, bytes]) -> None:
     global _untrimmed_bytes
     with contextlib.suppress(OSError):
         folder().mkdir(parents=True, exist_ok=True)
-        descriptor, name = tempfile.mkstemp(dir=folder(), suffix=".part")
+        descriptor, name = tempfile.mkstemp(dir=folder(), prefix=key, suffix=".part")
         try:
             with os.fdopen(descriptor, "wb") as file, zipfile.ZipFile(file, "w") as archive:
                 archive.comment = _seal(key, entry)
@@ -65,7 +68,7 @@ def write(key: str, entry: dict[str, bytes]) -> None:
 
 def trim(limit: int) -> None:
     entries = []
-    for path in (*folder().glob("*.zip"), *folder().glob("*.part")):
+    for path in folder().glob("[0-9a-f]" * 64 + "*"):  # the folder may hold a user's files too
         with contextlib.suppress(OSError):  # another process may be trimming too
             status = path.stat()
             entries.append((status.st_mtime, status.st_size, path))

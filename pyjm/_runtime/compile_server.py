@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import sys
 import tempfile
 import threading
@@ -25,10 +26,19 @@ def translate(text: str, options: list[str], instantiations: list[str]) -> dict[
     with tempfile.TemporaryDirectory(prefix="pyjm-") as folder, contextlib.chdir(folder):
         sycl.translate(_queue(devices.name_of(device)), text, options, instantiations)
         modules = [path.read_bytes() for path in Path(folder).glob("*.spv")]
-    # The dump reports no error of its own.
-    if not modules or any(len(module) == 0 or len(module) % 4 for module in modules):
+        # The dump reports no error of its own, and a full disk cuts it at a whole block.
+        has_room = _has_room(Path(folder))
+    if not has_room or not modules or any(not module or len(module) % 4 for module in modules):
         raise OSError(f"the compiler could not write to {tempfile.gettempdir()}. Is it full?")
     return {name: module for module in modules for name in entry_points(module)}
+
+
+def _has_room(folder: Path) -> bool:
+    try:
+        (folder / "room").write_bytes(bytes(4096))
+    except OSError:
+        return False
+    return True
 
 
 def build(device_name: str, module: bytes, options: list[str]) -> dict[str, bytes]:
@@ -37,15 +47,17 @@ def build(device_name: str, module: bytes, options: list[str]) -> dict[str, byte
         return {"code": built.machine_code()}
 
 
-def _exit_with_parent() -> None:
+def _exit_with_parent(folder: str) -> None:
     """Standard input closes when the parent ends, however it ends, and even in mid-compile."""
     os.read(0, 1)
+    shutil.rmtree(folder, ignore_errors=True)
     os._exit(0)
 
 
-def serve(connection: Connection) -> None:
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    with contextlib.suppress(EOFError):
+def serve(connection: Connection, folder: str) -> None:
+    watcher = threading.Thread(target=_exit_with_parent, args=[folder], daemon=True)
+    watcher.start()
+    with contextlib.suppress(EOFError, ConnectionError):
         while True:
             task, arguments = connection.recv()
             try:
@@ -53,7 +65,8 @@ def serve(connection: Connection) -> None:
             except Exception as error:
                 reply = str(error)
             connection.send(reply)
+    watcher.join()
 
 
 if __name__ == "__main__":
-    serve(Connection(int(sys.argv[1])))
+    serve(Connection(int(sys.argv[1])), sys.argv[-1])

@@ -10,11 +10,14 @@ import sys
 import tempfile
 import threading
 from multiprocessing import Pipe
+from pathlib import Path
 
 from pyjm._errors import CompileError
 from pyjm._runtime.libraries import FOLDER, require_unforked
 
 _DRIVER_VARIABLES = ("IGC_", "CL_CONFIG_", "NEO", "SYCL_PROGRAM_", "SYCL_JIT_")
+# A oneAPI module points these at its own SYCL headers, which would hide the compiler's.
+_INCLUDE_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
 _SECONDS_BEFORE_PROGRESS = 1.0
 _TRANSLATIONS_PER_PROCESS = 40  # the compiler never frees some of its memory
 
@@ -36,12 +39,14 @@ class _Server:
         # Our folder comes first: the runtime opens its compiler by bare name, and another
         # oneAPI's would silently build wrong kernels.
         libraries = filter(None, [str(FOLDER), os.environ.get("LD_LIBRARY_PATH")])
+        arguments = [str(far_end.fileno()), self.folder]
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "pyjm._runtime.compile_server", str(far_end.fileno())],
-            env=os.environ
+            [sys.executable, "-P", "-m", "pyjm._runtime.compile_server", *arguments],
+            env={k: v for k, v in os.environ.items() if k not in _INCLUDE_VARIABLES}
             | {
                 "LD_LIBRARY_PATH": ":".join(libraries),
                 "PYTHONPATH": os.pathsep.join(map(os.path.abspath, filter(None, sys.path))),
+                "TMPDIR": self.folder,  # so that one removal tidies up after a kill
                 "OPENBLAS_NUM_THREADS": "1",
                 "SYCL_DUMP_IMAGES": "1",
                 "SYCL_CACHE_PERSISTENT": "0",  # a hit there would dump nothing
@@ -59,6 +64,7 @@ class _Server:
     def is_usable(self) -> bool:
         return (
             self.process.poll() is None
+            and Path(self.folder).is_dir()  # clusters purge /tmp under long jobs
             and self.translations < _TRANSLATIONS_PER_PROCESS
             and self.environment == driver_environment()
         )

@@ -6,6 +6,7 @@ from functools import cache
 from pyjm._errors import DeviceError
 from pyjm._restrictions.profiles import PROFILES, Combination, Profile, read_combinations
 from pyjm._runtime.libraries import FOLDER, dpctl, require_unforked, sycl
+from pyjm._runtime.signals import handlers_kept
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ def queue_for(device: object) -> dpctl.SyclQueue:
             "device must be a filter string such as 'level_zero:gpu:0', a dpctl.SyclDevice or a "
             f"dpctl.SyclQueue, not {device!r}."
         )
-    return dpctl.get_device_cached_queue(device)
+    with handlers_kept():
+        return dpctl.get_device_cached_queue(device)
 
 
 def finish_pending(queue: dpctl.SyclQueue) -> None:

@@ -71,6 +71,12 @@ def load_kernel(
     return _load_kernel(source, name, queue, reuse_machine_code, headers_digest())
 
 
+def forget_kernels() -> None:
+    """Empties the caches in memory."""
+    _load_kernel.cache_clear()
+    _translate.cache_clear()
+
+
 @lru_cache(maxsize=256)
 def _load_kernel(
     source: Source, name: str, queue: dpctl.SyclQueue, reuse_machine_code: bool, _headers: str
@@ -94,7 +100,10 @@ def _translate(source: Source, _headers: str) -> dict[str, bytes]:
 
 def _translation_key(source: Source, headers: str) -> str:
     options = [*_OPTIONS, *source.options]
-    return disk.key_of(source.text, options, source.instantiations, headers, runtime_version())
+    variables = [item for item in driver_environment() if item[0].startswith("SYCL_")]
+    return disk.key_of(
+        source.text, options, source.instantiations, headers, runtime_version(), *variables
+    )
 
 
 def _machine_code(module: bytes, options: list[str], device: dpctl.SyclDevice) -> bytes:

@@ -1,6 +1,8 @@
 // Kernel launches and copies. Each waits for its work, so no memory is in use after it returns.
 #pragma once
 
+#include "sycl_interrupt.hpp"
+
 #include <sycl/sycl.hpp>
 
 #include <cstdint>
@@ -47,6 +49,7 @@ inline void launch(sycl::queue &queue, const sycl::kernel &kernel, const sizes &
       handler.parallel_for(sycl::nd_range(to_range<2>(global), to_range<2>(local)), kernel);
     else handler.parallel_for(sycl::nd_range(to_range<3>(global), to_range<3>(local)), kernel);
   };
+  const interrupt_watch watch;
   queue.submit(submit).wait_and_throw();
 }
 
