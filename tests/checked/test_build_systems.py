@@ -13,6 +13,15 @@ from pyjm._cli.main import main
 
 HERE = Path(__file__).parent
 GEMM = HERE.parents[1] / "examples" / "offset_gemm.cpp"
+SECOND_FILE = """
+#include <sycl/sycl.hpp>
+using namespace sycl::ext::oneapi::experimental::matrix;
+void second(sycl::queue queue) {
+  queue.parallel_for(sycl::nd_range<1>(16, 16), [](sycl::nd_item<1> item) {
+    joint_matrix<sycl::sub_group, float, use::accumulator, 8, 16> tile;
+    joint_matrix_fill(item.get_sub_group(), tile, 0);
+  });
+}"""
 
 
 def cflags(capsys, *flags):
@@ -42,12 +51,13 @@ def test_cmake_builds_a_program_that_prints_its_own_violations(icpx, tmp_path, c
         project(user CXX)
         find_package(pyjm CONFIG REQUIRED)
         add_compile_options(-fsycl)
-        add_link_options(-fsycl)
-        add_executable(rules "{HERE / "programs" / "rules.cpp"}")
+        add_link_options(-fsycl -fsycl-device-code-split=per_kernel)
+        add_executable(rules "{HERE / "programs" / "rules.cpp"}" second.cpp)
         target_link_libraries(rules pyjm::dpcpp_names pyjm::portable pyjm::checks)
         add_library(production OBJECT "{GEMM}")
         target_link_libraries(production pyjm::offset_overloads)
     """)
+    (tmp_path / "second.cpp").write_text(SECOND_FILE)
     (folder,) = cflags(capsys, "--cmake-dir")
     libraries = Path(icpx).resolve().parents[1] / "lib"
     variables = os.environ | {"CXX": icpx, "LD_LIBRARY_PATH": str(libraries)}
@@ -90,10 +100,10 @@ def test_the_offset_overloads_step_aside_for_a_compilers_own(icpx, tmp_path):
     header = tmp_path / "sycl/ext/oneapi/matrix/matrix-unified.hpp"
     header.parent.mkdir(parents=True)
     header.write_text(FUTURE_HEADER)
-    command = [icpx, "-fsycl", "-fsycl-device-only", "-S", "-emit-llvm", "-O0", "-o", "-", GEMM]
-    code = subprocess.check_output(
-        [*command, *offset_overloads_flags(), f"-I{tmp_path}"], text=True
-    )
+    flags = ["-fsycl", "-c", "-O0", *offset_overloads_flags(), f"-I{tmp_path}"]
+    subprocess.run([icpx, *flags, GEMM, "-o", tmp_path / "gemm.o"], check=True)
+    code = (tmp_path / "gemm.o").read_bytes().decode("latin-1")
+    assert "CooperativeMatrixMulAdd" in code
     assert "the_compilers_own" in code
     assert "CooperativeMatrixLoad" not in code
     assert "CooperativeMatrixStore" not in code

@@ -6,6 +6,10 @@
 #include <pyjm/tile/joint_matrix.hpp>
 #include <pyjm/tile/pointers.hpp>
 
+#if PYJM_CHECKS && !defined(PYJM_DETAIL_LOG)
+#include <pyjm/checks/printed.hpp>
+#endif
+
 #if PYJM_CHECKS && defined(__SYCL_DEVICE_ONLY__)
 #include <pyjm/checks/inspect.hpp>
 #define PYJM_DETAIL_ASK(...) checks::__VA_ARGS__

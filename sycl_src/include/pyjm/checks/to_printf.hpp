@@ -3,21 +3,17 @@
 #pragma once
 
 #include <pyjm/checks/claim.hpp>
+#include <pyjm/checks/printed.hpp>
 #include <pyjm/rules/access.hpp>
 
-#include <sycl/ext/oneapi/device_global/device_global.hpp>
 #include <sycl/ext/oneapi/experimental/builtins.hpp>
-
-inline sycl::ext::oneapi::experimental::device_global<
-    std::uint64_t[pyjm::detail::checks::record_count]>
-    pyjm_detail_reported_keys;
 
 namespace pyjm::detail::checks {
 
 using sycl::ext::oneapi::experimental::printf;
 
 PYJM_INLINE std::uint64_t *reported_keys() {
-  return pyjm_detail_reported_keys.get();
+  return pyjm_detail_printed_keys.get();
 }
 
 template <typename Group> PYJM_INLINE void count_operation(Group /*group*/) {}
