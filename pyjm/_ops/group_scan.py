@@ -92,6 +92,9 @@ def group_scan(
 
 
 def group_scan_source(cxx_type: str, operator: str, dimensions: int, lanes: int) -> Source:
+    # Intel's CPU driver cannot build a work-group's logical scan. On 0 and 1, these are the same.
+    if cxx_type == "bool":
+        cxx_type, operator = "std::uint8_t", operator.replace("logical", "bit")
     body = "\n".join(
         f"PYJM_KERNEL({dimensions}) {scope}_{over}(const T *x, const T *init, "
         "pyjm::scan_table<T> table, group_scan_mode mode) "

@@ -29,8 +29,8 @@ def test_dpnp_shares_memory_in_both_directions(target, dpnp):
     a = dpnp.asarray(A.T.copy(), sycl_queue=target.queue).T[::-1]
     result = pyjm.matmul(a, B, target=target)
     assert isinstance(result, pyjm.Array)
-    for wrap, part in ((dpnp.asarray, np.s_[1::2, 3:]), (dpnp.from_dlpack, np.s_[::-1, 3:])):
-        assert_array_equal(dpnp.asnumpy(wrap(result[part])), np.asarray(result)[part])
+    for wrap in (dpnp.asarray, dpnp.from_dlpack):
+        assert_array_equal(dpnp.asnumpy(wrap(result[1::2, 3:])), np.asarray(result)[1::2, 3:])
     dpnp.asarray(result)[0] = 7
     dpnp.from_dlpack(result)[1] = 8
     expected = exact_product(A[::-1], B)

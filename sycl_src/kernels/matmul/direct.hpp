@@ -153,15 +153,19 @@ PYJM_INLINE void multiply_direct(const product<Types> &p, index first_block) {
   if (row >= at.rows || col >= at.cols) return;
 
   const epilogue<Types> result(p, at);
-  const bool needed = result.template keeps_any<registers::rows, registers::cols>(row, col);
+  sum *strip = static_cast<strips &>(local).values[group.get_group_linear_id()];
+  if (!result.template keeps_any<registers::rows, registers::cols>(row, col)) {
+    result.write(strip, 0, row, col, registers::rows, registers::cols);
+    return;
+  }
   registers sums;
   sums.clear();
-  // Always one pass: a way round the loop would cost a second set of registers, and so spills.
-  const index depth = needed && p.depth > 1 ? p.depth : 1;
+  // The host sees to this. A way round the loop would cost a second set of registers, and so
+  // spills.
+  const index depth = p.depth;
   __builtin_assume(depth > 0);
   sums.multiply(direct_operands<Tuning, Types>(p, at, row, col), depth);
 
-  sum *strip = static_cast<strips &>(local).values[group.get_group_linear_id()];
   sums.for_each([&](auto &tile, index tile_row, index tile_col) PYJM_INLINE_LAMBDA {
     joint_matrix_store(group, tile, local_pointer(strip), 0, tile_col, registers::cols,
                        layout::row_major);
