@@ -99,13 +99,14 @@ def matmul_source(tuning: Tuning, types: ProductTypes, arch: str, checks: bool =
     else:
         extra = f"staged_a_stride = {tuning.staged_a_stride}"
         header, rest, call = "staged", "kernels::staging_area rest", "multiply_staged"
+    b_layout = "ext_intel_packed" if tuning.packs_b else "row_major"
     body = f"""
 using namespace pyjm;
 struct tuning {{
   using a = {cxx(tuning.operands[0])};
   using b = {cxx(tuning.operands[1])};
   using accumulator = {cxx(tuning.operands[2])};
-  static constexpr layout b_layout = layout::{"ext_intel_packed" if tuning.packs_b else "row_major"};
+  static constexpr layout b_layout = layout::{b_layout};
   static constexpr kernels::index m = {m}, n = {n}, k = {k};
   static constexpr kernels::index tiles_m = {tiles_m}, tiles_n = {tiles_n}, tiles_k = {tiles_k};
   static constexpr kernels::index {extra};

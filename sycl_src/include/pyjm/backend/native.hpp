@@ -27,9 +27,10 @@ struct tile_for {
 template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Cols, layout Layout>
 using tile = typename tile_for<Group, T, Use, Rows, Cols, Layout>::type;
 
+// Naming `Tile` keeps the assertion silent until a checked form is used.
 template <typename Tile> constexpr void require_checked_forms() {
   static_assert(
-      sizeof(Tile) > 0 && rules::has_block_io(config::engine),
+      std::is_class_v<Tile> && rules::has_block_io(config::engine),
       "checked forms need PVC or a later GPU: use the _fallback forms, or pad the matrix");
 }
 
