@@ -31,7 +31,7 @@ PYJM_KERNEL(2) gemm(const bfloat16 *a, const bfloat16 *b, float *c, std::size_t 
 
 
 def best_seconds(size: int, options: tuple[str, ...], rounds: int) -> tuple[float, float]:
-    """Without checks and with. They take turns, so that a busy machine slows both alike."""
+    """Without checks and with, in CPU time of all threads, which a busy machine changes least."""
     target = pyjm.Target("cpu", backend="portable")
     a, b = np.random.default_rng(0).integers(-3, 4, (2, size, size)).astype(np.float32)
     operands = [pyjm.asarray(x.astype(bfloat16), target=target) for x in (a, b)]
@@ -40,9 +40,9 @@ def best_seconds(size: int, options: tuple[str, ...], rounds: int) -> tuple[floa
     best = [np.inf, np.inf]
     for _ in range(rounds + 1):  # the first compiles
         for index, (kernel, c) in enumerate(zip(kernels, results, strict=True)):
-            start = time.perf_counter()
+            start = time.process_time()
             kernel((size // 8, size), (1, 64), *operands, c, size, target=target)
-            best[index] = min(best[index], time.perf_counter() - start)
+            best[index] = min(best[index], time.process_time() - start)
     for c in results:
         np.testing.assert_array_equal(np.asarray(c), a @ b)
     return best[0], best[1]

@@ -7,8 +7,9 @@ import shutil
 import pytest
 
 from pyjm._checked.build_flags import compiler_flags, offset_overloads_flags
-from pyjm._checked.module import with_log
+from pyjm._checked.translation import UserKernel
 from pyjm._isa.build import compile_kernel
+from pyjm._restrictions.profiles import profile_named
 from pyjm._runtime.source import kernel_source
 
 pytestmark = [
@@ -46,15 +47,18 @@ REGULAR = "global(base) + ((row) * (stride) + (col)), stride"
 OFFSET = "global(base), row, col, stride"
 
 
-def source_of(api, form, options=(), *, checks=False):
+def text_of(api, form):
+    return f"namespace api = {api};\n#define AT(base, row, col, stride) {form}\n{GEMM}"
+
+
+def source_of(api, form, options=()):
     header = "pyjm/matrix.hpp" if api == "pyjm" else "sycl/sycl.hpp"
     return kernel_source(
-        f"namespace api = {api};\n#define AT(base, row, col, stride) {form}\n{GEMM}",
+        text_of(api, form),
         arch="pvc",
         backend="native",
         includes=[header],
         sub_group_size=16,
-        checks=checks,
         options=options,
     )
 
@@ -86,8 +90,9 @@ def test_the_offset_overloads_alone_cost_nothing(stock):
     assert mnemonics(source_of(STOCK, OFFSET, offset_overloads_flags())) == stock
 
 
-def test_the_checks_build_for_pvc_around_the_same_matrix_instructions():
-    source = source_of(STOCK, OFFSET, compiler_flags(dpcpp_names=True), checks=True)
-    code = compile_kernel(with_log(source), "gemm", "pvc")
+def test_a_checked_kernel_builds_for_pvc_around_the_same_matrix_instructions():
+    kernel = UserKernel(text_of(STOCK, OFFSET), "gemm", checks=True, options=())
+    source, signature = kernel.translate(profile_named("pvc"), "native")
+    code = compile_kernel(source, signature.entry, "pvc")
     assert (code.total.mads, code.total.block_loads, code.total.block_stores) == (1, 2, 1)
     assert "atomic" in code.listing
