@@ -78,8 +78,21 @@ def queue_for(device: object) -> dpctl.SyclQueue:
             "device must be a filter string such as 'level_zero:gpu:0', a dpctl.SyclDevice or a "
             f"dpctl.SyclQueue, not {device!r}."
         )
-    with handlers_kept():
-        return dpctl.get_device_cached_queue(device)
+    try:
+        with handlers_kept():
+            return dpctl.get_device_cached_queue(device)
+    except dpctl.SyclQueueCreationError:
+        raise _did_not_start(device) from None
+
+
+def _did_not_start(device: dpctl.SyclDevice) -> DeviceError:
+    advice = "Set DPCTL_VERBOSITY=error to see the driver's reason."
+    if device.is_cpu and " " in str(FOLDER.resolve()):
+        advice = (
+            f"Intel's CPU driver fails in a folder whose path has a space, as {FOLDER.resolve()} "
+            "has. Make the virtual environment in another; your own files may stay where they are."
+        )
+    return DeviceError(f"the driver of {name_of(device)} did not start. {advice}")
 
 
 def finish_pending(queue: dpctl.SyclQueue) -> None:

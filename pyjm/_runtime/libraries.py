@@ -17,6 +17,10 @@ __all__ = ["FOLDER", "dpctl", "require_unforked", "sycl"]
 # Each comes after what it needs. Once loaded, a library answers every later request for its name.
 _SUPPORT = ("libintlc.so.5", "libimf.so", "libsvml.so", "libirng.so", "libhwloc.so.15")
 _RUNTIME = ("libumf.so.1", "libOpenCL.so.1", "libur_loader.so.0", "libsycl.so.9")
+# Runtime 2026.0 opens these by bare name.
+_ADAPTERS = tuple(
+    f"libur_adapter_{name}.so.0" for name in ("opencl", "level_zero", "level_zero_v2")
+)
 # Another copy of these changes what kernels do. The support libraries keep their interface.
 _MUST_BE_OURS = ("libsycl.so", "libur_loader.so", "libur_adapter_", "libumf.so", "libintelocl.so")
 
@@ -41,7 +45,7 @@ def _load() -> Path:
             "there to run kernels. pyjm.check and `pyjm check` work without it."
         )
     _refuse_foreign_libraries(folder)
-    for name in (*_SUPPORT, *_RUNTIME):
+    for name in (*_SUPPORT, *_RUNTIME, *_ADAPTERS):
         if (folder / name).exists():
             ctypes.CDLL(str(folder / name))
     return folder
@@ -54,7 +58,13 @@ import dpctl  # noqa: E402
 import dpctl.memory  # noqa: E402
 import dpctl.utils  # noqa: E402
 
-from pyjm import _sycl as sycl  # noqa: E402
+try:
+    from pyjm import _sycl as sycl
+except ImportError as error:
+    raise DeviceError(
+        f"pyjm's extension does not load with the SYCL runtime in {FOLDER} ({error}). It was "
+        "probably built against a newer one. Install pyjm again from source."
+    ) from None
 
 
 def require_unforked() -> None:

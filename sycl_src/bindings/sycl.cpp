@@ -32,6 +32,10 @@ std::vector<std::string> architecture_names(const sycl::device &device) {
 #define __SYCL_ARCHITECTURE_CONDITIONAL(NAME, VALUE, GUARD) __SYCL_ARCHITECTURE(NAME, VALUE)
   // NOLINTEND(bugprone-reserved-identifier)
 #include <sycl/ext/oneapi/experimental/device_architecture.def>
+  // pyjm is built with the headers of 2026.0, and a later runtime knows one architecture more.
+  constexpr std::uint64_t crescent_island = 0x8c2c00000;
+  if (names.empty() && static_cast<std::uint64_t>(actual) == crescent_island)
+    names.emplace_back("intel_gpu_cri");
   return names;
 }
 
