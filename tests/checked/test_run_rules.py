@@ -111,6 +111,7 @@ def test_a_rule_is_caught_at_its_line(program, rule, comment, outside, inside, w
         ("--strict -- regular stride=36", 1, "0 errors, 1 warning"),
         ("-- regular stride=66 status=7", 7, "1 error"),
         ("-- regular stride=66 abort=1", 134, "1 error"),
+        ("-- regular stride=66 interrupt=1", 130, "1 error"),
         ("-- nothing --strict=0", 0, "0 matrix operations"),
     ],
 )

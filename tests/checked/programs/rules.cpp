@@ -2,6 +2,9 @@
 // tests find each call's line by its comment.
 #include "harness.hpp"
 
+#include <unistd.h>
+
+#include <csignal>
 #include <map>
 #include <string>
 
@@ -94,5 +97,6 @@ int main(int argc, char **argv) {
   if (form == "mad") launch(queue, in, [](sub_group group) { multiply<bfloat16>(group); });
   if (form == "buffer") from_buffer(queue, values["size"], in);
   if (values["abort"] != 0) std::abort();
+  if (values["interrupt"] != 0 && kill(getppid(), SIGINT) == 0) pause();
   return static_cast<int>(values["status"]);
 }
