@@ -1,5 +1,6 @@
 """pyjm.Array."""
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -100,6 +101,15 @@ class Array(HoldsView):
             "typestr": f"|{self.dtype.str[1:]}",
             "syclobj": self.sycl_queue,
         }
+
+    @property
+    def __usm_ndarray__(self) -> Any:
+        """`dpnp.asarray` copies what comes by the USM interface, but not what comes this way."""
+        dpnp, queue = sys.modules.get("dpnp"), self.sycl_queue
+        shared_queue = dpctl.get_device_cached_queue(queue.sycl_device)
+        if dpnp is None or queue is not shared_queue or self.dtype.name == "bfloat16":
+            raise AttributeError("__usm_ndarray__")
+        return dpnp.from_dlpack(self).get_array()
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return dlpack.dlpack_device(self._view)
