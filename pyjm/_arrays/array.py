@@ -13,6 +13,7 @@ from pyjm._arrays.interop import HoldsView
 from pyjm._arrays.view import Shape, View, view_of_host
 from pyjm._runtime.devices import finish_pending, name_of
 from pyjm._runtime.libraries import dpctl
+from pyjm._runtime.memory import DeviceBuffer
 
 
 class Array(HoldsView):
@@ -105,11 +106,13 @@ class Array(HoldsView):
     @property
     def __usm_ndarray__(self) -> Any:
         """`dpnp.asarray` copies what comes by the USM interface, but not what comes this way."""
-        dpnp, queue = sys.modules.get("dpnp"), self.sycl_queue
-        shared_queue = dpctl.get_device_cached_queue(queue.sycl_device)
-        if dpnp is None or queue is not shared_queue or self.dtype.name == "bfloat16":
+        tensors, buffer = sys.modules.get("dpnp.tensor"), self._view.owner
+        if tensors is None or not isinstance(buffer, DeviceBuffer) or self.dtype.name == "bfloat16":
             raise AttributeError("__usm_ndarray__")
-        return dpnp.from_dlpack(self).get_array()
+        offset = (self._view.pointer - buffer.pointer) // self.dtype.itemsize
+        return tensors.usm_ndarray(
+            self.shape, self.dtype, strides=self.strides, buffer=buffer.usm, offset=offset
+        )
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return dlpack.dlpack_device(self._view)

@@ -19,12 +19,12 @@ class DeviceBuffer:
         if nbytes > queue.sycl_device.max_mem_alloc_size:
             raise self._refusal()
         try:
-            self._memory = dpctl.memory.MemoryUSMDevice(
+            self.usm = dpctl.memory.MemoryUSMDevice(
                 max(nbytes, 1), alignment=_rules.SURFACE_ALIGNMENT_BYTES, queue=queue
             )
         except dpctl.memory.USMAllocationError:
             raise self._refusal() from None
-        self.pointer: int = self._memory.__sycl_usm_array_interface__["data"][0]
+        self.pointer: int = self.usm.__sycl_usm_array_interface__["data"][0]
 
     def _refusal(self) -> MemoryError:
         device = self.queue.sycl_device

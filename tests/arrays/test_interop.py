@@ -31,7 +31,7 @@ def test_dpnp_shares_memory_in_both_directions(target, dpnp):
     assert isinstance(result, pyjm.Array)
     for wrap in (dpnp.asarray, dpnp.from_dlpack):
         assert_array_equal(dpnp.asnumpy(wrap(result[1::2, 3:])), np.asarray(result)[1::2, 3:])
-    dpnp.asarray(result)[0] = 7
+    dpnp.asarray(result[::-1])[-1] = 7
     dpnp.from_dlpack(result)[1] = 8
     expected = exact_product(A[::-1], B)
     expected[:2] = [[7], [8]]
