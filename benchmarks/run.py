@@ -6,8 +6,10 @@ import sys
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -30,9 +32,14 @@ class Result:
         return self.peer_seconds / self.seconds
 
 
+def on_host(array: Any) -> NDArray[Any]:
+    return np.asarray(array.asnumpy() if hasattr(array, "asnumpy") else array)
+
+
 def measure(workload: Workload, rounds: int) -> Result:
+    print(f"measuring {workload.name}", file=sys.stderr)
     contenders = workload.make()
-    ours, reference, *others = (call() for call in contenders.values())
+    ours, reference, *others = (on_host(call()) for call in contenders.values())
     tolerance = 0 if reference.dtype.kind == "i" else 1e-3
     for values in (ours, *others):
         np.testing.assert_allclose(values, reference, rtol=tolerance, atol=tolerance)

@@ -123,6 +123,19 @@ def running_sum(target: pyjm.Target) -> Contenders:
     }
 
 
+def latency(target: pyjm.Target) -> Contenders:
+    """dpnp gets a head start: its operands are on the device already, and its result stays."""
+    a, b = normal((16, 16), FP16), normal((16, 16), FP16)
+    left, right = (on_dpnp(target, each, np.float32) for each in (a, b))
+
+    def waited_for() -> Any:
+        result = left @ right
+        target.queue.wait()
+        return result
+
+    return {"pyjm": lambda: pyjm.matmul(a, b, target=target), "dpnp": waited_for}
+
+
 def workloads(target: pyjm.Target) -> Iterator[Workload]:
     yield Workload(
         "bf16 1024², against NumPy alone",
@@ -149,4 +162,4 @@ def workloads(target: pyjm.Target) -> Iterator[Workload]:
     yield Workload("256 ragged sequences, bias and mask", 2.0, partial(ragged, target))
     yield Workload("2048×2048×128, bias, a tenth unmasked", 3.0, partial(masked, target))
     yield Workload("int32 scan of 2^24", 1.5, partial(running_sum, target))
-    yield Workload("fp16 16³", 1.0, lambda: only("dpnp", dense(target, FP16, 16, 16, 16)))
+    yield Workload("fp16 16³", 1.0, partial(latency, target))

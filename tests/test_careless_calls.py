@@ -78,7 +78,8 @@ def attempt(name, arguments):
             origin.line.startswith("raise")
             and Path(pyjm.__file__).parent in Path(origin.filename).parents
         )
-        assert is_ours or isinstance(error, MemoryError), f"{name}: {error!r} from {origin}"
+        if not (is_ours or isinstance(error, MemoryError)):
+            raise
 
 
 def test_each_argument_by_itself(calls):

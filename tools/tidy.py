@@ -50,9 +50,12 @@ def main() -> int:
             kernels = Path(folder, "kernels.cpp")
             kernels.write_text("".join(f'#include "{path}"\n' for path in headers))
             common = ["-DPYJM_SUB_GROUP_SIZE=16", "-include", "sycl/sycl.hpp"]
+            common += ["-DPYJM_DETAIL_LOG", "-DPYJM_DETAIL_LOG_ADDRESS=0x1000"]
+            device_checks = ["-include", "pyjm/checks/inspect.hpp"]
             jobs += [
                 (bindings / "sycl.cpp", []),
-                (kernels, [*common, "-DPYJM_PORTABLE=1", "-DPYJM_CHECKS=1"]),
+                *((path, common) for path in sorted((ROOT / "sycl_src/compat/run").glob("*.cpp"))),
+                (kernels, [*common, "-DPYJM_PORTABLE=1", "-DPYJM_CHECKS=1", *device_checks]),
                 (kernels, [*common, "-DPYJM_PORTABLE=0"]),
             ]
         with ThreadPoolExecutor(cpu_count()) as pool:

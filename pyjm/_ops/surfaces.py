@@ -23,7 +23,7 @@ _MOST_ROWS_FOR_UNPACKED_B = 128
 
 
 def make_direct(product: Product, staged: Tuning, target: Target) -> tuple[Product, Tuning]:
-    """The product with legal operands and the direct tuning, or as it was if it is better staged."""
+    """The product with legal operands and the direct tuning, unless it is better staged."""
     element = ELEMENTS[product.types.a]
     a, b = (view.without_repeats(view.ndim - 2) for view in (product.a, product.b))
     is_ragged = product.row_offsets is not None

@@ -18,6 +18,7 @@
 #endif
 
 // The parameters go unused when the checks are off.
+// NOLINTBEGIN(misc-unused-parameters)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
@@ -69,4 +70,5 @@ PYJM_INLINE bool may_prefetch(call_site site, Group group, T *pointer, std::size
 } // namespace pyjm::detail
 
 #pragma GCC diagnostic pop
+// NOLINTEND(misc-unused-parameters)
 #undef PYJM_DETAIL_ASK
