@@ -61,6 +61,11 @@ def group_scan(
     local, lanes = integers("local_range", local_range), _lanes(sub_group_size, target)
     work_groups = _work_groups(view.shape, local, flag("joint", joint), target)
     length = view.shape[-1] if joint else 0
+    if length > math.prod(local) and scope == "work_group" and lanes >= 32 and target.device.is_cpu:
+        raise DeviceError(
+            f"at sub_group_size {lanes}, Intel's CPU driver gets a work-group's joint scan wrong "
+            "when the range is longer than the group. Use a sub_group_size of 16."
+        )
     mode = struct.pack("3q", not flag("inclusive", inclusive), init is not None, length)
 
     source = group_scan_source(cxx_type, operator.name, len(local), lanes)

@@ -27,7 +27,9 @@ from pyjm._runtime.source import Source
 from pyjm._runtime.target import Target
 
 _LINE = 64
-_MOST_BLOCK_ROWS, _MOST_BLOCK_COLS = 1024, 256  # a chunk of B then takes 256 KiB of the L2 cache
+_MOST_BLOCK_ROWS = 1024
+_MOST_STAGED_B = 1 << 16  # elements: as floats, half of a small L2 cache
+_MOST_BLOCK_COLS = 1024
 _BLOCKS_PER_WORKER = 4  # so that none waits long for the last
 _LEAST_BLOCK_WORK = 1 << 19  # multiplications that are worth waking a core for
 _LEAST_SCRATCH_BUDGET = 1 << 20
@@ -176,7 +178,7 @@ def _plan_staging(tuning: Tuning, size: _Size, budget: int, target: Target) -> _
         return round_up(-(-length // -(-length // most)), step) if length else step
 
     chunk = even_share(size.depth, CHUNK_DEPTH, step_depth)
-    most_rows, most_cols = _MOST_BLOCK_ROWS, _MOST_BLOCK_COLS
+    most_rows, most_cols = _MOST_BLOCK_ROWS, min(_MOST_STAGED_B // chunk, _MOST_BLOCK_COLS)
     while True:
         rows = even_share(size.rows, most_rows, step_rows)
         cols = even_share(size.cols, most_cols, step_cols)

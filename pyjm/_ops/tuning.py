@@ -55,7 +55,8 @@ class Tuning:
 def portable_tuning(vector_width: int) -> Tuning:
     """Every operand type is exact as a float, and a float FMA is what any device does best.
 
-    Six rows of 16 take 12 of AVX2's 16 registers. Four such tiles take 24 of AVX-512's 32.
+    Six rows of 16 take 12 of AVX2's 16 registers. Four such tiles take 24 of AVX-512's 32. With so
+    few to spare, an unrelated edit of the kernel can make the loop spill: benchmark after each.
     """
     across = 4 if vector_width >= 16 else 1
     return Tuning("portable", ("fp32", "fp32", "fp32"), (6, 16, 16), (1, across, 1), 16)

@@ -85,7 +85,7 @@ public:
     value carry = Op{}(codec::encode(first), reduce(piece_, [&](index i) { return totals_[i]; }));
     const auto step = [&](index i, bool inside) PYJM_INLINE_LAMBDA {
       const value own = inside ? codec::encode(in(i)) : identity;
-      const value partial = scan_over_group(group_, scan_kind::inclusive, own, Op{});
+      const value partial = scan_by_shifts<lanes>(group_, own, Op{});
       value result = Op{}(carry, partial);
       if (is_exclusive) {
         const value before = sycl::shift_group_right(group_, result);

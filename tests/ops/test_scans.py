@@ -124,6 +124,12 @@ def test_every_sub_group_of_a_joint_scan_takes_its_work_groups_row(target):
     assert_array_equal(x.flat[result.global_ids], x.repeat(2, axis=0))
 
 
+def test_a_joint_scan_that_the_cpu_driver_gets_wrong_is_refused(target):
+    how = {"scope": "work_group", "sub_group_size": 32, "joint": True, "target": target}
+    with pytest.raises(pyjm.DeviceError, match="sub_group_size of 16"):
+        pyjm.group_scan(np.ones(200, np.int32), local_range=64, **how)
+
+
 @pytest.mark.parametrize(
     ("keywords", "text"),
     [

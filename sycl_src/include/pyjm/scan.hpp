@@ -45,6 +45,18 @@ PYJM_INLINE void joint_scan(Group group, scan_kind kind, const T *first, const T
   else sycl::joint_exclusive_scan(group, first, last, result, init..., op);
 }
 
+// The inclusive scan of a full sub-group of `Lanes`, in log2(Lanes) shifts. The CPU driver's own
+// scan takes the lanes one at a time.
+template <int Lanes, typename T, typename Op>
+PYJM_INLINE T scan_by_shifts(sycl::sub_group group, T value, Op op) {
+#pragma unroll
+  for (std::uint32_t distance = 1; distance < Lanes; distance *= 2) {
+    const T earlier = sycl::shift_group_right(group, value, distance);
+    value = group.get_local_linear_id() >= distance ? op(earlier, value) : value;
+  }
+  return value;
+}
+
 // Rows are ordered by work-group linear ID, and then by sub-group ID. All arrays start zeroed.
 //
 // The host cannot know how a device will divide a work-group. It guesses, and every item reports

@@ -93,31 +93,40 @@ private:
     else return convert<To>(value);
   }
 
-  // Calls `put(first column, value)` with one value for each lane, across a padded row.
-  template <typename To, typename From, typename Put>
-  static PYJM_INLINE void stage_row(const From *row, index step, index count, index padded,
-                                    Put put) {
+  // Calls `put(row, first column, value)` with one value for each lane, all over `padded`. Within
+  // `size`, they come from `start_of(row)` on, `step` apart, and beyond it they are 0. It goes down
+  // one `strip` of columns at a time.
+  template <typename To, typename Start, typename Put>
+  static PYJM_INLINE void stage(rules::extent size, rules::extent padded, index step, index strip,
+                                Start start_of, Put put) {
     const index lane = this_lane();
-    index start = 0;
-    // Apart from the general loop so that a CPU sees whole vectors.
-    if (step == 1)
-      for (; start + lanes <= count; start += lanes) put(start, as_operand<To>(row[start + lane]));
-    for (; start + lanes <= count; start += lanes)
-      put(start, as_operand<To>(row[(start + lane) * step]));
-    for (; start < padded; start += lanes)
-      put(start,
-          start + lane < count ? as_operand<To>(row[(start + lane) * step]) : convert<To>(0));
+    for (index first = 0; first < padded.cols; first += strip) {
+      for (index row = 0; row < padded.rows; ++row) {
+        const auto *from = start_of(row);
+        const index end = row < size.rows ? smaller(size.cols, first + strip) : 0;
+        index col = first;
+        // Apart from the general loop so that a CPU sees whole vectors.
+        if (step == 1)
+          for (; col + lanes <= end; col += lanes) put(row, col, as_operand<To>(from[col + lane]));
+        for (; col + lanes <= end; col += lanes)
+          put(row, col, as_operand<To>(from[(col + lane) * step]));
+        for (; col < first + strip; col += lanes)
+          put(row, col,
+              col + lane < end ? as_operand<To>(from[(col + lane) * step]) : convert<To>(0));
+      }
+    }
+    sycl::group_barrier(this_sub_group());
   }
 
   PYJM_INLINE void stage_a(matrix_view<const typename Types::a> from, index rows, index depth,
                            index padded_depth) const {
     using value = typename operands::a_value;
-    for (index row = 0; row < registers::rows; ++row) {
-      value *to = region<value>(0) + row * operands::a_stride;
-      stage_row<value>(&from(row, 0), from.col_stride, row < rows ? depth : 0, padded_depth,
-                       [&](index k, value v) PYJM_INLINE_LAMBDA { to[k + this_lane()] = v; });
-    }
-    sycl::group_barrier(this_sub_group());
+    stage<value>(
+        {rows, depth}, {registers::rows, padded_depth}, from.col_stride, padded_depth,
+        [&](index row) PYJM_INLINE_LAMBDA { return &from(row, 0); },
+        [&](index row, index k, value v) PYJM_INLINE_LAMBDA {
+          region<value>(0)[tile_offset(row, k + this_lane(), operands::a_stride)] = v;
+        });
   }
 
   PYJM_INLINE void stage_b(const block &at, index first_k, index depth, index padded_depth) const {
@@ -126,20 +135,23 @@ private:
     const auto from = p_.b.matrix(at.outer, at.inner);
     const index padded_cols = divide_up(at.live_cols, registers::cols) * registers::cols;
     const bool packed = p_.b_is_packed != 0;
-    const index step = packed ? detail::per_word<source> : from.col_stride;
-    for (index k = 0; k < padded_depth; ++k) {
-      const position start =
-          packed ? storage_position<layout::ext_intel_packed, source>(first_k + k, at.col)
-                 : storage_position<layout::row_major, source>(first_k + k, at.col);
-      stage_row<value>(
-          &from(start.row, start.col), step, k < depth ? at.live_cols : 0, padded_cols,
-          [&](index col, value v) PYJM_INLINE_LAMBDA {
-            const index within = col % registers::cols;
-            const position to = operands::in_b(k, within + this_lane());
-            panels(col - within, padded_depth).b[tile_offset(to.row, to.col, operands::b_stride)] =
-                v;
-          });
-    }
+    // In a transposed B each column has cache lines of its own. A narrow strip is done with them
+    // before the next ones push them out.
+    const index strip = !packed && from.col_stride > lanes ? lanes : padded_cols;
+    stage<value>(
+        {depth, at.live_cols}, {padded_depth, padded_cols},
+        packed ? detail::per_word<source> : from.col_stride, strip,
+        [&](index k) PYJM_INLINE_LAMBDA {
+          const position start =
+              packed ? storage_position<layout::ext_intel_packed, source>(first_k + k, at.col)
+                     : storage_position<layout::row_major, source>(first_k + k, at.col);
+          return &from(start.row, start.col);
+        },
+        [&](index k, index col, value v) PYJM_INLINE_LAMBDA {
+          const index within = col % registers::cols;
+          const position to = operands::in_b(k, within + this_lane());
+          panels(col - within, padded_depth).b[tile_offset(to.row, to.col, operands::b_stride)] = v;
+        });
   }
 
   PYJM_INLINE void accumulate(operands staged, index depth, sum *sums, bool continues) const {
