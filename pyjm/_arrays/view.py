@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pyjm._arguments import round_up
+
 if TYPE_CHECKING:
     from dpctl import SyclQueue
 
@@ -113,7 +115,7 @@ def dense_strides(shape: Shape, row_multiple: int = 1) -> Shape:
     if not shape:
         return ()
     strides = [1]
-    step = -(-max(shape[-1], 1) // row_multiple) * row_multiple
+    step = round_up(max(shape[-1], 1), row_multiple)
     for length in reversed(shape[:-1]):
         strides.append(step)
         step *= max(length, 1)

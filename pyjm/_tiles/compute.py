@@ -39,8 +39,12 @@ def joint_matrix_fill(
     errors = judge(replace(window, height=height, width=width)).errors
     if out_of_range := [finding for finding in errors if finding.rule == "bounds"]:
         raise RestrictionError(out_of_range)
-    if checked and kind.use != "accumulator" and kind.element.per_word > 1:
-        _refuse_on_hardware(target, "a checked fill of an 8- or 16-bit A or B fills it only partly")
+    is_narrow_operand = kind.use != "accumulator" and kind.element.per_word > 1
+    if checked and is_narrow_operand and target.backend == "native":
+        raise DeviceError(
+            "Intel's compiler writes one element of each word in a checked fill of an 8- or 16-bit "
+            'A or B. Use a checked load, or Target(backend="portable").'
+        )
     result = RestingTile(kind, target, scalar("value", value, kind.element.dtype))
     limits = (height or row + kind.shape[0], width or col + kind.shape[1], row, col)
     kernel = memory_kernel("fill", "checked" if checked else "offset", kind, target)
@@ -89,8 +93,3 @@ def joint_matrix_copy(
     result = RestingTile(kind, target)
     copy_kernel(kind, tile._type, target).run(result, RestingTile(tile._type, target, tile._values))
     return result.collect()
-
-
-def _refuse_on_hardware(target: Target, reason: str) -> None:
-    if target.backend == "native":
-        raise DeviceError(f'with Intel\'s compiler, {reason}. Use Target(backend="portable").')

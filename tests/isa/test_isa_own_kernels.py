@@ -14,7 +14,8 @@ from pyjm._restrictions.profiles import profile_named
 
 pytest.importorskip("dpctl")
 
-from pyjm._ops.sources import native_matmul_sources, other_sources
+from own_sources import native_matmul_sources, other_sources
+
 from pyjm._runtime.program import translate
 from pyjm._tiles.kernels import copy_kernel, mad_kernel, memory_kernel
 from pyjm._tiles.tile import TileType
