@@ -16,18 +16,9 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
-def pages_with(language):
-    pages = [page for page in PAGES if blocks(page, language)]
+def pages_with(*languages):
+    pages = [page for page in PAGES if any(blocks(page, language) for language in languages)]
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
-
-
-@pytest.mark.device
-@pages_with("python")
-def test_python_blocks(page, tmp_path):
-    script = tmp_path / "page.py"
-    script.write_text("\n".join(blocks(page, "python")))
-    result = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
 
 
 @pytest.mark.device
@@ -45,8 +36,13 @@ def test_cpp_blocks_compile(page):
 
 
 @pytest.mark.device
-@pages_with("console")
-def test_commands(page, tmp_path):
+@pages_with("python", "console")
+def test_python_blocks_and_commands(page, tmp_path):
+    script = tmp_path / "page.py"
+    script.write_text("\n".join(blocks(page, "python")))
+    result = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+
     for block in blocks(page, "console"):
         for command, shown in re.findall(r"^\$ pyjm (.*)\n((?:[^$].*\n|\n)*)", block, re.MULTILINE):
             words = [sys.executable, "-m", "pyjm", *shlex.split(command, comments=True)]

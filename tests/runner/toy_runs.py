@@ -30,10 +30,12 @@ class Finished:
 def start(folder, *arguments, **variables):
     script = Path(__file__).with_name("toy_catalogue.py")
     device = [] if {"--device", "--compile-only"} & set(arguments) else ["--device", "cpu"]
+    # These tests may themselves run in an xdist worker, which the toy catalogue must not mistake.
+    inherited = {name: value for name, value in os.environ.items() if "XDIST" not in name}
     return subprocess.Popen(
         [sys.executable, script, *device, "-n", "1", "--json", "report.json", *arguments],
         cwd=folder,
-        env=os.environ | {"PYJM_TOY_RUN": "1"} | variables,
+        env=inherited | {"PYJM_TOY_RUN": "1"} | variables,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
