@@ -1,18 +1,23 @@
 """The child process that runs the compilers, which take their process down when they crash."""
 
 import contextlib
+import errno
 import os
 import shutil
 import sys
 import tempfile
 import threading
+from collections.abc import Iterator
 from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 from pyjm._runtime import devices
+from pyjm._runtime.compiler import require_room
 from pyjm._runtime.libraries import dpctl, sycl
 from pyjm._runtime.spirv import entry_points
+
+_LAST_WORD = (1 << 16 | 56).to_bytes(4, sys.byteorder)  # OpFunctionEnd
 
 
 @cache
@@ -20,29 +25,32 @@ def _queue(device_name: str) -> dpctl.SyclQueue:
     return devices.queue_for(device_name)
 
 
+@contextlib.contextmanager
+def _empty_folder() -> Iterator[Path]:
+    """The compilers write to the current folder."""
+    with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder, contextlib.chdir(folder):
+        yield Path(folder)
+
+
 def translate(text: str, options: list[str], instantiations: list[str]) -> dict[str, bytes]:
     # SPIR-V is the same for every device, and the CPU's driver is the quickest to start.
     device = next((d for d in devices.all_devices() if d.is_cpu), None) or devices.default_device()
-    with tempfile.TemporaryDirectory(prefix="pyjm-") as folder, contextlib.chdir(folder):
-        sycl.translate(_queue(devices.name_of(device)), text, options, instantiations)
-        modules = [path.read_bytes() for path in Path(folder).glob("*.spv")]
-        # The dump reports no error of its own, and a full disk cuts it at a whole block.
-        has_room = _has_room(Path(folder))
-    if not has_room or not modules or any(not module or len(module) % 4 for module in modules):
-        raise OSError(f"the compiler could not write to {tempfile.gettempdir()}. Is it full?")
+    with _empty_folder() as folder:
+        try:
+            sycl.translate(_queue(devices.name_of(device)), text, options, instantiations)
+        finally:  # the dump reports no error of its own when a full disk cuts it short
+            require_room(folder)
+        modules = [path.read_bytes() for path in folder.glob("*.spv")]
+    if not modules:
+        raise ValueError("the source has no kernel.")
+    # There may be room again by now, and a limit on a file's size cuts it too.
+    if not all(module.endswith(_LAST_WORD) for module in modules):
+        raise OSError(errno.EIO, "its output was cut short")
     return {name: module for module in modules for name in entry_points(module)}
 
 
-def _has_room(folder: Path) -> bool:
-    try:
-        (folder / "room").write_bytes(bytes(4096))
-    except OSError:
-        return False
-    return True
-
-
 def build(device_name: str, module: bytes, options: list[str]) -> dict[str, bytes]:
-    with tempfile.TemporaryDirectory(prefix="pyjm-") as folder, contextlib.chdir(folder):
+    with _empty_folder():
         built = sycl.DeviceModule.from_spirv(_queue(device_name), module, options)
         return {"code": built.machine_code()}
 
@@ -61,7 +69,9 @@ def serve(connection: Connection, folder: str) -> None:
         while True:
             task, arguments = connection.recv()
             try:
-                reply: dict[str, bytes] | str = globals()[task](*arguments)
+                reply: dict[str, bytes] | OSError | str = globals()[task](*arguments)
+            except OSError as error:
+                reply = error
             except Exception as error:
                 reply = str(error)
             connection.send(reply)

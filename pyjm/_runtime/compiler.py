@@ -12,7 +12,7 @@ import threading
 from multiprocessing import Pipe
 from pathlib import Path
 
-from pyjm._errors import CompileError
+from pyjm._errors import CompileError, DeviceError
 from pyjm._runtime.libraries import FOLDER, require_unforked
 
 _DRIVER_VARIABLES = ("IGC_", "CL_CONFIG_", "NEO", "SYCL_PROGRAM_", "SYCL_JIT_")
@@ -27,15 +27,32 @@ def driver_environment() -> list[tuple[str, str]]:
     return sorted(item for item in os.environ.items() if item[0].startswith(_DRIVER_VARIABLES))
 
 
+def require_room(folder: Path) -> None:
+    """Raises OSError if the disk is full, which the compilers do not report as such."""
+    (folder / "room").write_bytes(bytes(4096))
+
+
+def _cannot_write(error: OSError) -> DeviceError:
+    """Not a CompileError, which would blame the kernel."""
+    place = tempfile.tempdir or os.environ.get("TMPDIR") or "/tmp"
+    return DeviceError(
+        f"the compiler cannot write its temporary files in {place}: {error.strerror}. Make room "
+        "there, or set TMPDIR to another folder."
+    )
+
+
 class _Server:
     def __init__(self) -> None:
         self.environment = driver_environment()
         self.translations = 0
         self.owner = os.getpid()
+        try:
+            self.output = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115  (the child's too)
+            # The libraries dump images of their own as they load: keep those from the user.
+            self.folder = tempfile.mkdtemp(prefix="pyjm-")
+        except OSError as error:
+            raise _cannot_write(error) from None
         self.connection, far_end = Pipe()
-        self.output = tempfile.TemporaryFile("a+b")  # noqa: SIM115  (lives as long as the child)
-        # The libraries dump images of their own as they load: keep those from the user's folder.
-        self.folder = tempfile.mkdtemp(prefix="pyjm-")
         # Our folder comes first: the runtime opens its compiler by bare name, and another
         # oneAPI's would silently build wrong kernels.
         libraries = filter(None, [str(FOLDER), os.environ.get("LD_LIBRARY_PATH")])
@@ -71,7 +88,8 @@ class _Server:
 
     def ask(self, task: str, arguments: tuple[object, ...]) -> dict[str, bytes]:
         self.translations += task == "translate"
-        self.output.truncate(0)
+        self.output.seek(0)  # the child shares this position
+        self.output.truncate()
         try:
             self.connection.send((task, arguments))
             if not self.connection.poll(_SECONDS_BEFORE_PROGRESS) and _is_watched():
@@ -79,18 +97,27 @@ class _Server:
 
                 with Console(stderr=True).status("pyjm: compiling kernels"):
                     self.connection.poll(None)
-            reply: dict[str, bytes] | str = self.connection.recv()
+            reply: dict[str, bytes] | OSError | str = self.connection.recv()
         except (EOFError, OSError):
-            status = self.process.wait()
-            cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
-            raise CompileError(f"the compiler crashed ({cause}).", self._printed()) from None
+            raise self._crash() from None
         except BaseException:
             self.process.kill()  # its answer would be taken for the next request's
             self.process.wait()
             raise
+        if isinstance(reply, OSError):
+            raise _cannot_write(reply)
         if isinstance(reply, str):
             raise CompileError("the kernel did not build.", f"{reply}\n{self._printed()}".strip())
         return reply
+
+    def _crash(self) -> CompileError | DeviceError:
+        status = self.process.wait()
+        try:
+            require_room(Path(self.folder))
+        except OSError as error:
+            return _cannot_write(error)
+        cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+        return CompileError(f"the compiler crashed ({cause}).", self._printed())
 
     def _printed(self) -> str:
         self.output.seek(0)

@@ -38,11 +38,11 @@ def run(cells=None):
     return cells[:2].tolist()
 
 
-def start(code, variables=(), **how):
+def start(code, variables=(), through=(), **how):
     """A new Python, with none of the variables that importing pyjm has set in this one."""
     inherited = {name: value for name, value in os.environ.items() if name != "OCL_ICD_FILENAMES"}
     return subprocess.Popen(
-        [sys.executable, "-u", "-c", "import probe\n" + textwrap.dedent(code)],
+        [*through, sys.executable, "-u", "-c", "import probe\n" + textwrap.dedent(code)],
         env=inherited | {"PYTHONPATH": str(Path(__file__).parent)} | dict(variables),
         text=True,
         **{"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT} | how,
@@ -59,5 +59,5 @@ def finish(process, status=0):
     return output.strip()
 
 
-def python(code, variables=(), status=0):
-    return finish(start(code, variables), status)
+def python(code, variables=(), status=0, **how):
+    return finish(start(code, variables, **how), status)

@@ -90,11 +90,12 @@ def test_a_warm_cache_compiles_nothing(home, compiles):
 
 
 @pytest.mark.device
-def test_swapped_entries_are_compiled_again_and_replaced(home, program, compiles):
-    first, second = cache.folder().iterdir()
-    contents = first.read_bytes(), second.read_bytes()
-    first.write_bytes(contents[1])
-    second.write_bytes(contents[0])
+@pytest.mark.parametrize("damage", ["swapped", "truncated"])
+def test_damaged_entries_are_compiled_again_and_replaced(home, program, compiles, damage):
+    first, second = cache.folder().glob("*.zip")
+    contents = {path: path.read_bytes() for path in (first, second)}
+    for path, other in ((first, second), (second, first)):
+        path.write_bytes(contents[other] if damage == "swapped" else contents[path][:-200])
     for _ in range(2):
         program.forget_kernels()
         assert probe.run() == probe.RIGHT

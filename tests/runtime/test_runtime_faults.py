@@ -75,6 +75,20 @@ def test_a_compiler_crash_is_an_error_and_the_next_build_works(home, stuck_sourc
         program.translate(program.Source("#error the second request"))
 
 
+def test_a_log_holds_its_own_build_only_and_no_kernel_is_not_a_full_disk(home):
+    from pyjm._runtime import program
+
+    noisy = {"text": "#error first", "options": ("-v",)}  # -v prints to standard error
+    logs = []
+    for source in (program.Source(**noisy), program.Source(**noisy), program.Source("int f();")):
+        with pytest.raises(pyjm.CompileError) as caught:
+            program.translate(source)
+        logs.append(caught.value.log)
+    assert "search starts here" in logs[1]
+    assert "\0" not in logs[1]
+    assert logs[2] == "the source has no kernel."
+
+
 def test_ctrl_c_ends_a_compile_with_progress_shown_and_nothing_left(home, stuck_source):
     (scratch := home / "tmp").mkdir()
     terminal, far_end = pty.openpty()
@@ -189,6 +203,25 @@ def test_an_array_dropped_while_its_kernel_is_pending_is_still_read_rightly(targ
         gc.collect()
         dpnp.zeros((4096, 64), dtype="f2", sycl_queue=target.queue)  # would take its place
         assert_array_equal(pyjm.matmul(kept, ones, target=target), 64 * value)
+
+
+def test_an_array_dropped_while_dpnp_is_reading_it_is_not_reused(target):
+    import dpctl.utils
+    import dpnp
+
+    shape, was_pending = (2048, 2048), False
+    for value in range(1, 4):
+        view = dpnp.asarray(pyjm.asarray(np.full(shape, value, "f4"), target=target), copy=False)
+        total = dpnp.ones(shape, dtype="f4", sycl_queue=target.queue)
+        for _ in range(50):  # keeps the product waiting
+            dpnp.sqrt(total, out=total)
+        total *= view
+        del view
+        events = dpctl.utils.SequentialOrderManager[target.queue].submitted_events
+        was_pending |= any(event.execution_status.name != "complete" for event in events)
+        pyjm.asarray(np.zeros(shape, "f4"), target=target)  # would take its place
+        assert_array_equal(dpnp.asnumpy(total), value)
+    assert was_pending
 
 
 @pytest.mark.slow
