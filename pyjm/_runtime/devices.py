@@ -5,7 +5,8 @@ from functools import cache
 
 from pyjm._errors import DeviceError
 from pyjm._restrictions.profiles import PROFILES, Combination, Profile, read_combinations
-from pyjm._runtime.libraries import FOLDER, dpctl, require_unforked, sycl
+from pyjm._runtime.installation import cpu_driver, has_space
+from pyjm._runtime.libraries import dpctl, require_unforked, sycl
 from pyjm._runtime.signals import handlers_kept
 
 
@@ -44,12 +45,12 @@ def name_of(device: dpctl.SyclDevice) -> str:
 
 
 def missing_cpu_advice() -> str:
-    if not (FOLDER / "libintelocl.so").exists():
+    if (driver := cpu_driver()) is None:
         return "The CPU device comes with the package intel-opencl-rt: pip install intel-opencl-rt."
     return (
         "The CPU driver is installed, so either ONEAPI_DEVICE_SELECTOR hides it, or dpctl or dpnp "
         "looked for devices before pyjm was imported. Import pyjm first, or set "
-        f"OCL_ICD_FILENAMES={FOLDER / 'libintelocl.so'}."
+        f"OCL_ICD_FILENAMES={driver}."
     )
 
 
@@ -87,10 +88,11 @@ def queue_for(device: object) -> dpctl.SyclQueue:
 
 def _did_not_start(device: dpctl.SyclDevice) -> DeviceError:
     advice = "Set DPCTL_VERBOSITY=error to see the driver's reason."
-    if device.is_cpu and " " in str(FOLDER.resolve()):
+    if device.is_cpu and (driver := cpu_driver()) and has_space(driver):
         advice = (
-            f"Intel's CPU driver fails in a folder whose path has a space, as {FOLDER.resolve()} "
-            "has. Make the virtual environment in another; your own files may stay where they are."
+            f"Intel's CPU driver cannot start from a path with a space, as {driver.resolve()} is, "
+            "and pyjm found no place for a copy. Set PYJM_CACHE_DIR to a folder with no space in "
+            "its path and 100 MB free."
         )
     return DeviceError(f"the driver of {name_of(device)} did not start. {advice}")
 

@@ -10,7 +10,7 @@ import platform
 from pathlib import Path
 
 from pyjm._errors import DeviceError
-from pyjm._runtime.installation import library_folder
+from pyjm._runtime.installation import cpu_driver, library_folder
 
 __all__ = ["FOLDER", "dpctl", "require_unforked", "sycl"]
 
@@ -27,12 +27,26 @@ _MUST_BE_OURS = ("libsycl.so", "libur_loader.so", "libur_adapter_", "libumf.so",
 
 def _refuse_foreign_libraries(folder: Path) -> None:
     lines = Path("/proc/self/maps").read_text(errors="replace").splitlines()
+    driver = cpu_driver()
+    ours = {folder.resolve(), driver and driver.parent.resolve()}
     for path in {Path(line[line.index("/") :]) for line in lines if "/" in line}:
-        if path.name.startswith(_MUST_BE_OURS) and path.parent != folder.resolve():
+        if path.name.startswith(_MUST_BE_OURS) and path.parent not in ours:
             raise DeviceError(
                 f"{path} is already loaded, and belongs to another oneAPI than pyjm's in {folder}. "
                 "Take its folder off LD_LIBRARY_PATH (unload the oneAPI module), or call "
                 "pyjm.Target() before importing dpctl, dpnp or torch."
+            )
+
+
+def _refuse_mixed_runtimes(folder: Path) -> None:
+    """Most of their files have the same names, so what is there is part of one and of the other."""
+    for path in folder.glob("libsycl.so.[0-9]"):
+        if path.name not in _RUNTIME:
+            raise DeviceError(
+                f"{folder} holds another oneAPI ({path.name}), probably conda's, and pip has put "
+                "pyjm's runtime over it, which damages both. Create that environment again, and "
+                "install pyjm in a virtual environment of its own (python -m venv), which works "
+                "with the other activated."
             )
 
 
@@ -44,6 +58,7 @@ def _load() -> Path:
             "ships it for x86-64 Linux, as the packages dpctl and intel-opencl-rt; install pyjm "
             "there to run kernels. pyjm.check and `pyjm check` work without it."
         )
+    _refuse_mixed_runtimes(folder)
     _refuse_foreign_libraries(folder)
     for name in (*_SUPPORT, *_RUNTIME, *_ADAPTERS):
         if (folder / name).exists():

@@ -1,6 +1,7 @@
 """Which libraries are loaded, and which devices appear, in other people's environments."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -89,17 +90,22 @@ def test_libraries_imported_afterwards(home):
     assert probe.python(code) == f"{probe.RIGHT} 3"
 
 
-def test_devices_listed_before_pyjm_was_imported_are_explained():
-    code = """
-        import dpctl
-        had_cpu = dpctl.has_cpu_devices()
-        import pyjm
-        try:
-            pyjm.Target("cpu")
-        except pyjm.DeviceError as error:
-            assert not had_cpu and "Import pyjm first" in str(error), error
-    """
-    probe.python(code)
+def test_devices_listed_before_pyjm_was_imported_get_advice_that_works(tmp_path):
+    code = "import dpctl; dpctl.get_devices(); import pyjm; print(pyjm.Target('cpu'))"
+    no_drivers = {"OCL_ICD_VENDORS": str(tmp_path)}
+    refusal = probe.python(code, no_drivers, status=1).splitlines()[-1]
+    name, value = re.search(r"Import pyjm first, or set (\w+)=(.*)\.$", refusal).groups()
+    assert "opencl:cpu:0" in probe.python(code, no_drivers | {name: value})
+
+
+def test_a_folder_that_holds_two_runtimes_is_refused(tmp_path):
+    """As after `pip install` in a conda environment that has oneAPI 2025."""
+    for name in ("dpctl/__init__.py", "lib/libsycl.so", "lib/libsycl.so.9", "lib/libsycl.so.8"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    code = f"import sys; sys.path.insert(0, {str(tmp_path)!r}); import pyjm; pyjm.Target()"
+    refusal = probe.python(code, status=1).splitlines()[-1]
+    assert re.search(r"DeviceError: .*libsycl\.so\.8.*python -m venv", refusal)
 
 
 def test_a_gpu_that_reports_no_combinations_falls_back_aloud(monkeypatch):
