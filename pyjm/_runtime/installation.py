@@ -21,7 +21,6 @@ def library_folder() -> Path | None:
     return next((folder for folder in folders if (folder / "libsycl.so").exists()), None)
 
 
-@cache
 def cpu_driver() -> Path | None:
     """The file to load Intel's CPU driver from, if it is installed.
 
@@ -59,7 +58,7 @@ def _possible_stand_ins(folder: Path) -> list[Path]:
     from pyjm._runtime import cache as disk
 
     name = f"pyjm-driver-{disk.key_of(os.getuid(), str(folder.resolve()))[:16]}"
-    # A parent's comes first, because its children get temporary folders of their own.
+    # The one in use comes first, also in children, which get temporary folders of their own.
     inherited = [Path(n).parent for n in _named_drivers() if Path(n).parent.name == name]
     places = [str(disk.folder()), os.environ.get("TMPDIR") or "/tmp", "/tmp"]
     paths = [*inherited, *(Path(os.path.realpath(place), name) for place in places)]

@@ -10,7 +10,7 @@ import platform
 from pathlib import Path
 
 from pyjm._errors import DeviceError
-from pyjm._runtime.installation import cpu_driver, library_folder
+from pyjm._runtime.installation import cpu_driver, expose_cpu_device, has_space, library_folder
 
 __all__ = ["FOLDER", "dpctl", "require_unforked", "sycl"]
 
@@ -59,6 +59,8 @@ def _load() -> Path:
             "there to run kernels. pyjm.check and `pyjm check` work without it."
         )
     _refuse_mixed_runtimes(folder)
+    if has_space(folder):
+        expose_cpu_device()  # its stand-in may have been deleted since `import pyjm`
     _refuse_foreign_libraries(folder)
     for name in (*_SUPPORT, *_RUNTIME, *_ADAPTERS):
         if (folder / name).exists():

@@ -2,7 +2,6 @@
 
 import os
 import random
-import resource
 import shutil
 import time
 from dataclasses import replace
@@ -54,13 +53,15 @@ def test_an_entry_under_another_name_is_not_used(entry):
 
 
 def test_a_write_that_runs_out_of_room_leaves_nothing(entry):
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (50, limits[1]))
-    try:
-        cache.write(OTHER_KEY, ENTRY)
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
-    assert list(cache.folder().iterdir()) == [entry]
+    # The limit would also hit this process's own output.
+    code = f"""
+        import resource
+        from pyjm._runtime import cache
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))
+        cache.write({OTHER_KEY!r}, {ENTRY!r})
+    """
+    assert probe.python(code) == ""
+    assert [path for path in cache.folder().iterdir() if path.is_file()] == [entry]
 
 
 @pytest.mark.parametrize("place", ["/proc/pyjm", "/dev/null", "~nobody-has-this-name/cache"])

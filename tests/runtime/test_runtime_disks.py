@@ -68,7 +68,7 @@ def test_a_full_cache_costs_only_time(with_mounts):
         mount("-t", "tmpfs", "-o", "size=64k", "none", "cache")
         fill("cache")
         attempt()
-        print(os.listdir("cache/kernels"))
+        print([path for path in pathlib.Path("cache/kernels").iterdir() if path.is_file()])
     """
     assert with_mounts(code) == [RIGHT, "[]"]
 

@@ -11,8 +11,7 @@ from pathlib import Path
 import pytest
 
 from pyjm._runtime import installation
-
-find_driver = installation.cpu_driver.__wrapped__
+from pyjm._runtime.installation import cpu_driver
 
 
 @pytest.fixture
@@ -23,6 +22,7 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.setattr(installation, "library_folder", lambda: folder)
     monkeypatch.setenv("PYJM_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
+    monkeypatch.delenv("OCL_ICD_FILENAMES", raising=False)
     return folder
 
 
@@ -36,13 +36,13 @@ def assert_stands_in(driver, place, text="driver"):
 def test_a_path_with_no_space_needs_none(folder, tmp_path, monkeypatch):
     plain = folder.rename(tmp_path / "lib")
     monkeypatch.setattr(installation, "library_folder", lambda: plain)
-    assert find_driver() == plain / "libintelocl.so"
+    assert cpu_driver() == plain / "libintelocl.so"
     assert not (tmp_path / "cache").exists()
 
 
 def test_it_is_a_hard_link_in_the_cache_however_many_ask_at_once(folder, tmp_path):
     with ThreadPoolExecutor(8) as pool:
-        (driver,) = set(pool.map(lambda _: find_driver(), range(8)))
+        (driver,) = set(pool.map(lambda _: cpu_driver(), range(8)))
     assert_stands_in(driver, tmp_path / "cache")
     assert driver.samefile(folder / "libintelocl.so")
     assert {path.name for path in driver.parent.iterdir()} == {"cl.cfg", "libintelocl.so"}
@@ -54,29 +54,29 @@ def test_on_another_file_system_it_is_copied_once(folder, tmp_path, monkeypatch)
 
     monkeypatch.setattr(Path, "hardlink_to", refuse)
     os.utime(folder / "libintelocl.so", (0, 0))
-    assert_stands_in(driver := find_driver(), tmp_path / "cache")
-    assert driver.stat().st_ino == find_driver().stat().st_ino
+    assert_stands_in(driver := cpu_driver(), tmp_path / "cache")
+    assert driver.stat().st_ino == cpu_driver().stat().st_ino
 
 
 def test_it_follows_an_upgrade_and_a_purge(folder, tmp_path):
-    find_driver().with_name("cl.cfg").unlink()
+    cpu_driver().with_name("cl.cfg").unlink()
     (folder / "libintelocl.so").unlink()
     (folder / "libintelocl.so").write_text("newer driver")
-    assert_stands_in(find_driver(), tmp_path / "cache", "newer driver")
+    assert_stands_in(cpu_driver(), tmp_path / "cache", "newer driver")
 
 
 @pytest.mark.parametrize("cache", ["a cache", "a:cache", os.devnull])
 def test_tmpdir_serves_when_the_cache_cannot(folder, tmp_path, monkeypatch, cache):
     monkeypatch.setenv("PYJM_CACHE_DIR", str(tmp_path / cache))
-    assert_stands_in(find_driver(), tmp_path / "tmp")
+    assert_stands_in(cpu_driver(), tmp_path / "tmp")
 
 
 def test_a_folder_that_others_can_write_to_is_not_loaded_from(folder, tmp_path):
-    find_driver().parent.chmod(0o777)
-    assert_stands_in(find_driver(), tmp_path / "tmp")
+    cpu_driver().parent.chmod(0o777)
+    assert_stands_in(cpu_driver(), tmp_path / "tmp")
 
 
 def test_a_child_uses_its_parents(folder, tmp_path, monkeypatch):
-    monkeypatch.setenv("OCL_ICD_FILENAMES", str(driver := find_driver()))
+    monkeypatch.setenv("OCL_ICD_FILENAMES", str(driver := cpu_driver()))
     monkeypatch.setenv("PYJM_CACHE_DIR", str(tmp_path / "other"))
-    assert find_driver() == driver
+    assert cpu_driver() == driver
