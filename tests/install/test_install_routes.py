@@ -1,9 +1,11 @@
-"""Each way to install pyjm. A runtime takes 1.6 GB, so each environment covers several.
+"""Each way to install pyjm. A build takes a minute, so each environment covers several things.
 
-checkout -> sdist -> wheel, built by Python 3.13 in pip's isolated environment
-    -> beside the oldest runtime, and that moved to a path with spaces
-    -> from a wheelhouse, with no index, beside the newest runtime
-checkout -> git URL, built without SYCL
+route     Python  versions  besides
+wheel     3.13    newest    from a wheelhouse, with no index
+sdist     3.11    oldest    spaces in the paths of the environment, the cache and TMPDIR
+git URL   3.11    newest    built with conda's oneAPI activated
+
+A fourth is built without SYCL.
 """
 
 import os
@@ -16,7 +18,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from environments import Environment, other_python
+from environments import Environment, conda_activation, find_python
 
 pytestmark = pytest.mark.slow
 
@@ -24,7 +26,9 @@ ROOT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 BUILD_TOOLS = [line for line in PROJECT["build-system"]["requires"] if ";" not in line]
 PORTABLE_DEPENDENCIES = [line for line in PROJECT["project"]["dependencies"] if ";" not in line]
-OLDEST_RUNTIME = re.search(r"intel-sycl-rt>=([\d.]+)", str(PROJECT["project"]))[1]
+OLDEST = dict(re.findall(r"([\w-]+)>=([\d.]+)", str(PROJECT["project"]["dependencies"])))
+README_EXAMPLE = re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+FEW_CASES = ("pyjm", "conform", "-n", "1", "-k", "tf32 and round")
 
 MATMUL = """
 import ml_dtypes, numpy as np, pyjm
@@ -78,30 +82,39 @@ def sdist(room, checkout, builder):
 
 
 @pytest.fixture(scope="module")
-def wheel(room, sdist):
+def wheel(room, checkout):
     """It lies in a wheelhouse with all that it needs."""
-    environment = Environment(room / "wheel-builder", other_python())
-    environment.run("pip", "wheel", "--quiet", "--wheel-dir", room / "wheelhouse", sdist)
+    environment = Environment(room / "wheel-builder", "3.13")
+    environment.run("pip", "wheel", "--quiet", "--wheel-dir", room / "wheelhouse", checkout)
     return next(room.glob("wheelhouse/pyjm-*.whl"))
 
 
 @pytest.fixture(scope="module")
-def oldest(room, wheel):
-    environment = Environment(room / "oldest", other_python())
-    pins = [f"{name}=={OLDEST_RUNTIME}.*" for name in ("intel-sycl-rt", "intel-opencl-rt")]
-    environment.install(wheel, *pins)
-    assert environment.version_of("intel-sycl-rt").startswith(OLDEST_RUNTIME)
-    return environment
-
-
-@pytest.fixture(scope="module")
-def newest(room, wheel):
-    environment = Environment(room / "offline", other_python())
+def from_wheel(room, wheel):
+    environment = Environment(room / "offline", "3.13")
     environment.install("--isolated", "--no-index", "--find-links", wheel.parent, "pyjm")
     return environment
 
 
-@pytest.fixture(scope="module", params=["oldest", "newest"])
+@pytest.fixture(scope="module")
+def from_sdist(room, sdist):
+    environment = Environment(room / "a path with spaces", "3.11")
+    environment.install(sdist, *(f"{name}=={version}" for name, version in OLDEST.items()))
+    yield environment
+    # With spaces in the cache's path and TMPDIR, the driver's stand-in is in /tmp.
+    driver = environment.python("import os, pyjm; print(os.environ['OCL_ICD_FILENAMES'])").strip()
+    if Path(driver).parent.name.startswith("pyjm-driver-"):
+        shutil.rmtree(Path(driver).parent)
+
+
+@pytest.fixture(scope="module")
+def from_git(room, checkout):
+    environment = Environment(room / "git", "3.11")
+    environment.install(f"git+{checkout.as_uri()}", through=conda_activation())
+    return environment
+
+
+@pytest.fixture(params=["from_wheel", "from_sdist", "from_git"])
 def installed(request):
     return request.getfixturevalue(request.param)
 
@@ -109,7 +122,7 @@ def installed(request):
 @pytest.fixture(scope="module")
 def without_sycl(builder, checkout):
     flags = ("--no-deps", "--no-build-isolation", "-Ccmake.define.PYJM_WITH_SYCL=OFF")
-    builder.install(*flags, f"git+{checkout.as_uri()}")
+    builder.install(*flags, checkout)
     return builder
 
 
@@ -140,6 +153,28 @@ def test_the_wheel_is_the_package_with_its_sources_and_extensions(wheel, checkou
 
 
 @pytest.mark.device
+@pytest.mark.parametrize(("route", "version"), [("from_sdist", "3.11"), ("from_wheel", "3.13")])
+def test_the_oldest_and_the_newest_python_are_tried(request, route, version):
+    if not find_python(version):
+        pytest.skip(f"needs Python {version}")
+    assert request.getfixturevalue(route).run("python", "-V").startswith(f"Python {version}.")
+
+
+@pytest.mark.device
+def test_the_oldest_and_a_newer_runtime_are_tried(from_sdist, from_wheel):
+    for package in ("intel-sycl-rt", "intel-opencl-rt"):
+        assert from_sdist.version_of(package).startswith(OLDEST[package])
+        assert not from_wheel.version_of(package).startswith(OLDEST[package])
+
+
+@pytest.mark.device
+def test_the_readmes_example_prints_what_it_says(installed):
+    promised = re.findall(r"^print\(.*  # ([^:\n]*)", README_EXAMPLE, re.MULTILINE)
+    assert promised
+    assert installed.python(README_EXAMPLE).splitlines() == promised
+
+
+@pytest.mark.device
 def test_matmul_and_check(installed):
     assert str(installed.prefix) in installed.python(MATMUL)
     assert_validates(installed)
@@ -147,8 +182,8 @@ def test_matmul_and_check(installed):
 
 @pytest.mark.device
 def test_conformance_cases_pass(installed):
-    output = installed.run("pyjm", "conform", "-n", "1", "-k", "tf32 and round")
-    assert re.search(r"PASSED: [1-9]\d* pass", output)
+    command = FEW_CASES[:2] if installed.home.name == "offline" else FEW_CASES
+    assert re.search(r"PASSED: [1-9][\d,]* pass", installed.run(*command))
 
 
 @pytest.mark.device
@@ -162,17 +197,35 @@ def test_another_oneapi_on_the_library_path_changes_nothing(installed):
     icpx = os.environ.get("PYJM_CXX") or shutil.which("icpx")
     if not icpx:
         pytest.skip("needs another oneAPI: set PYJM_CXX to its icpx")
-    installed.python(MATMUL, variables={"LD_LIBRARY_PATH": str(Path(icpx).parents[1] / "lib")})
+    cold = {"LD_LIBRARY_PATH": str(Path(icpx).parents[1] / "lib"), "PYJM_CACHE_DIR": os.devnull}
+    assert str(installed.prefix) in installed.python(MATMUL, variables=cold)
 
 
 @pytest.mark.device
-def test_a_space_in_the_environments_path_is_named_as_the_drivers_trouble(room, oldest):
-    moved = room / "a path with spaces"
-    shutil.copytree(oldest.prefix, moved, symlinks=True, copy_function=os.link)
+def test_condas_oneapi_activated_changes_nothing(installed):
+    if not (activation := conda_activation()):
+        pytest.skip("needs micromamba or conda, and PYJM_CXX set to the icpx of dpcpp_linux-64")
+    how = {"through": activation, "variables": {"PYJM_CACHE_DIR": os.devnull}}
+    assert installed.python("import os; print(os.environ['CXX'])", **how).strip() == "icpx"
+    assert re.search(r"PASSED: [1-9]\d* pass", installed.run(*FEW_CASES, **how))
+
+
+@pytest.mark.device
+def test_a_driver_with_no_place_for_its_stand_in_says_what_to_do(room, from_sdist):
+    unshare = ("unshare", "--map-root-user", "--mount", "sh", "-c")
+    through = (*unshare, 'mount --rbind /tmp /tmp && mount -o remount,bind,ro /tmp && "$@"', "sh")
+    if not shutil.which("unshare") or subprocess.run([*through, "true"]).returncode:
+        pytest.skip("this system lets no process mount a file system of its own")
+    twin = from_sdist.home / "twin"  # it has no stand-in yet
+    shutil.copytree(from_sdist.prefix, twin, symlinks=True, copy_function=os.link)
     # An absolute path replaces the environment's own.
-    command = (moved / "bin/python", "-m", "pyjm")
-    assert "path has a space" in oldest.run(*command, "devices", status=1)
-    oldest.run(*command, "check", "--dtype", "bf16", "--stride", "32")
+    command = (twin / "bin/python", "-m", "pyjm", "devices")
+    output = from_sdist.run(*command, through=through, status=1)
+    assert "Set PYJM_CACHE_DIR to a folder with no space" in output
+    advised = {"PYJM_CACHE_DIR": str(room / "cache")}
+    # It works even if the cache is deleted between the import and the first call.
+    code = f"import pyjm, shutil; shutil.rmtree({str(room / 'cache')!r}); print(pyjm.Target())"
+    assert "opencl:cpu" in from_sdist.run(command[0], "-c", code, variables=advised)
 
 
 def test_python_in_an_unbuilt_checkout_says_how_to_build(room, checkout):
