@@ -1,1 +1,1 @@
-"""The conformance suite for joint_matrix. Run it with `pyjm conform`."""
+"""The conformance suite. Its interface is `pyjm conform`: no name here is public."""

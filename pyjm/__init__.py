@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from pyjm._arrays.packing import pack as pack
     from pyjm._arrays.packing import unpack as unpack
     from pyjm._arrays.subarrays import subarrays as subarrays
+    from pyjm._checked.arguments import LocalMemory as LocalMemory
     from pyjm._checked.build_flags import get_include as get_include
     from pyjm._checked.kernel import Kernel as Kernel
-    from pyjm._checked.kernel import LocalMemory as LocalMemory
     from pyjm._errors import CompileError as CompileError
     from pyjm._errors import DeviceError as DeviceError
     from pyjm._ops.group_scan import group_scan as group_scan
@@ -48,8 +48,9 @@ _EXPORTS = {
     "_arrays.packed": ["Packed"],
     "_arrays.packing": ["pack", "unpack"],
     "_arrays.subarrays": ["subarrays"],
+    "_checked.arguments": ["LocalMemory"],
     "_checked.build_flags": ["get_include"],
-    "_checked.kernel": ["Kernel", "LocalMemory"],
+    "_checked.kernel": ["Kernel"],
     "_errors": ["CompileError", "DeviceError"],
     "_ops.group_scan": ["group_scan"],
     "_ops.matmul": ["matmul"],

@@ -5,8 +5,9 @@ _Combination = tuple[_Dimension, _Dimension, _Dimension, str, str, str, str]
 
 RULE_IS_ERROR: dict[str, bool]
 ELEMENTS: dict[str, tuple[int, int]]
+USES: tuple[str, ...]
+LAYOUTS: tuple[str, ...]
 MAX_STRIDE_BYTES: int
-BASE_ALIGNMENT_BYTES: int
 MAX_INDEX: int
 MAX_EXTENT: int
 PITCH_MULTIPLE_BYTES: int
@@ -17,6 +18,8 @@ MAX_SURFACE_HEIGHT: int
 def profiles() -> list[dict[str, Any]]: ...
 def combinations(arch: str, /) -> list[_Combination]: ...
 def required_stride_multiple(arch: str, type: str, /) -> int: ...
+def required_base_alignment(arch: str, type: str, /) -> int: ...
+def to_storage(row: int, col: int, layout: str, type: str, /) -> tuple[int, int]: ...
 def evaluate(
     arch: str,
     type: str,

@@ -34,3 +34,11 @@ def any_strides(draw, values, may_repeat=True):
         axis = draw(st.integers(0, values.ndim - 1))
         return np.broadcast_to(array.take([0], axis), values.shape)
     return array
+
+
+def compile_kernel(source, name, arch):
+    """The machine code of one kernel of a native source."""
+    from pyjm._isa.build import machine_code
+    from pyjm._runtime.program import translate  # loads the SYCL runtime
+
+    return machine_code(translate(source)[name], arch, source.device_options)[name]

@@ -6,11 +6,13 @@ import os
 import re
 from collections.abc import Callable
 
-from pyjm._arguments import choose
+from pyjm._arguments import one_of
 from pyjm._restrictions.profiles import profile_named
+from pyjm._runtime.target import BACKENDS
+from pyjm._wording import counted
 
 from .. import compile_only
-from ..reports import terminal, wording
+from ..reports import terminal
 from ..reports.expectations import Expectations, read_expectations
 from ..reports.files import require_writable
 from ..reports.model import Device, Report, Shard
@@ -73,7 +75,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, catalogue: str = CATALOGUE) -> int:
     require_writable(outputs.paths(args), inputs=[args.expectations])
     expectations = Expectations(read_expectations(args.expectations) if args.expectations else ())
-    level = choose("level", args.level, {name: name for name in LEVELS})
+    level = one_of("level", args.level, LEVELS)
     arch, backend, find_devices = _subject(args)
     settings = Settings(
         catalogue=catalogue,
@@ -93,8 +95,8 @@ def run(args: argparse.Namespace, catalogue: str = CATALOGUE) -> int:
         notes.print(f"No case of level {level} is selected. --list alone shows the IDs.")
     if args.list:
         print("".join(f"{case.id}\n" for case in suite.cases), end="", flush=True)
-        kernels = wording.counted(len(kernels_of(suite.cases)), "kernel")
-        notes.print(f"{wording.counted(len(suite.cases), 'case')}, {kernels}")
+        kernels = counted(len(kernels_of(suite.cases)), "kernel")
+        notes.print(f"{counted(len(suite.cases), 'case')}, {kernels}")
         return 0 if suite.cases else 1
 
     so_far = suite.blank_report(find_devices())
@@ -116,8 +118,7 @@ def run(args: argparse.Namespace, catalogue: str = CATALOGUE) -> int:
 
 def _subject(args: argparse.Namespace) -> tuple[str, str, Callable[[], list[Device]]]:
     """The profile, the back end, and the devices, which --list does not need."""
-    names = {name: name for name in ("auto", "native", "portable")}
-    backend = choose("backend", args.backend, names)
+    backend = one_of("backend", args.backend, BACKENDS)
     arch = None if args.arch is None else profile_named(args.arch).name
     if args.compile_only:
         if args.device or backend == "portable":
@@ -136,7 +137,7 @@ def _subject(args: argparse.Namespace) -> tuple[str, str, Callable[[], list[Devi
 def _announcement(report: Report, *, is_resumed: bool) -> str:
     where = ", ".join(device.id for device in report.devices)
     action = f"Compiling for {where}" if report.compile_only else f"Running on {where}"
-    size = f"{wording.counted(report.planned, 'case')}, {wording.counted(report.kernels, 'kernel')}"
+    size = f"{counted(report.planned, 'case')}, {counted(report.kernels, 'kernel')}"
     kept = f"; {len(report.cases):,} done in an earlier run" if is_resumed else ""
     return f"{action}: {size}{kept}."
 

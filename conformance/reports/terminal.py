@@ -6,6 +6,8 @@ from textwrap import indent
 from rich.console import Console
 from rich.text import Text
 
+from pyjm._wording import counted
+
 from . import wording
 from .coverage import varied
 from .model import Record, Report
@@ -74,5 +76,5 @@ def _print_reasons(console: Console, report: Report) -> None:
             line = wording.printable(reason.partition("\n")[0])
             console.print(Text.assemble((f"{outcome:<18}", "yellow"), f"{count:,} × {line}"))
         if len(reasons) > _REASONS_SHOWN:
-            others = wording.counted(len(reasons) - _REASONS_SHOWN, "other reason")
+            others = counted(len(reasons) - _REASONS_SHOWN, "other reason")
             console.print(f"{'':<18}and {others}, which --html and --json list")

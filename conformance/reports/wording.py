@@ -2,6 +2,8 @@
 
 import re
 
+from pyjm._wording import counted
+
 from .model import Record, Report
 
 # What XML 1.0 forbids, and what would let a driver's log steer a terminal.
@@ -11,10 +13,6 @@ _OVERLOADS = {"native": "the compiler's own (native)", "emulated": "pyjm's (emul
 
 def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def duration(seconds: float) -> str:

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
+from pyjm._arithmetic import divide_up
+
 from ..case import Case, KernelSource
 from ..reports.model import Shard
 from .plan import Batch
@@ -25,7 +27,7 @@ def split_evenly(items: Sequence[Item], parts: int) -> list[Sequence[Item]]:
 
 
 def _chunks(items: Sequence[Item], largest: int) -> list[Sequence[Item]]:
-    return split_evenly(items, -(-len(items) // largest))
+    return split_evenly(items, divide_up(len(items), largest))
 
 
 def kernels_of(cases: Iterable[Case]) -> dict[str, KernelSource]:

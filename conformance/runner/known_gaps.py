@@ -1,6 +1,6 @@
 """Kernels that the native compiler is known not to build."""
 
-from pyjm._isa.gaps import find_gap
+from pyjm._restrictions.gaps import find_gap
 from pyjm._restrictions.operation import TileOperation
 
 from ..case import KernelSource

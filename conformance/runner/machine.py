@@ -42,7 +42,7 @@ def choose_targets(names: Sequence[str], arch: str | None, backend: str) -> list
 
 def _target(device: object, arch: str | None, backend: str) -> Target:
     target = Target(device, arch, backend)
-    if backend == "auto" and target.device.is_gpu and target.hardware.profile:
+    if backend == "auto" and target.device.is_gpu and target._hardware.profile:
         # A driver so broken that it hides the matrix engine must not pass as portable.
         return Target(target.queue, arch, "native")
     return target

@@ -28,14 +28,14 @@ def cases(sweep: Sweep) -> Iterator[Case]:
 
 
 def _of_device(engine: Engine, context: Context) -> None:
-    hardware = context.target.hardware
+    hardware = context.target._hardware
     if hardware.profile is None or ENGINES.get(hardware.profile.name) != engine:
         raise Unsupported(f"the device is no {context.target.arch}, so it has no such table")
     _compare(engine, hardware.combinations)
 
 
 def _of_python(engine: Engine, context: Context) -> None:
-    _compare(engine, context.target.profile.combinations)
+    _compare(engine, context.target._profile.combinations)
 
 
 def _compare(engine: Engine, listed: Iterable[Combination]) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from pyjm._arguments import digits, integer
+from pyjm._arguments import integer
 from pyjm._arrays import dlpack
 from pyjm._arrays.copy import download
 from pyjm._arrays.interop import HoldsView
@@ -14,6 +14,7 @@ from pyjm._arrays.view import Shape, View, view_of_host
 from pyjm._runtime.devices import finish_pending, name_of
 from pyjm._runtime.libraries import dpctl
 from pyjm._runtime.memory import DeviceBuffer
+from pyjm._wording import digits, shown
 
 
 class Array(HoldsView):
@@ -64,7 +65,7 @@ class Array(HoldsView):
         ellipses = [place for place, item in enumerate(keys) if item is ...]
         indexed = sum(item is not None and item is not ... for item in keys)
         if len(ellipses) > 1 or indexed > self.ndim:
-            raise IndexError(f"{key!r} has too many indices for shape {self.shape}.")
+            raise IndexError(f"{shown(key)} has too many indices for shape {self.shape}.")
         place = ellipses[0] if ellipses else len(keys)
         keys[place : place + 1] = [slice(None)] * (self.ndim - indexed)
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pyjm._arithmetic import divide_up
 from pyjm._arrays.batches import batch_matrices, merge_axes
 from pyjm._arrays.transfer import allocate, download_span, within_reach
 from pyjm._arrays.view import View
@@ -44,7 +45,7 @@ def copy(dest: View, source: View, target: Target) -> None:
         views = [view.transposed([*leading, col_axis, row_axis]) for view in views]
     outer, inner, batched = batch_matrices(views, target)
     rows, cols = views[0].shape[-2:]
-    work_groups = min(outer * inner * rows * -(-cols // _PIECE_COLS), _MOST_WORK_GROUPS)
+    work_groups = min(outer * inner * rows * divide_up(cols, _PIECE_COLS), _MOST_WORK_GROUPS)
     load_kernel(copy_source(), f"copy_{8 * dest.dtype.itemsize}", target.queue).launch(
         target.queue,
         [work_groups * _WORK_GROUP_SIZE],

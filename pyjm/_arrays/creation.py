@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pyjm._arguments import digits, integers
+from pyjm._arguments import integers
 from pyjm._arrays.array import Array
 from pyjm._arrays.copy import copy
 from pyjm._arrays.interop import as_view
@@ -13,6 +13,7 @@ from pyjm._arrays.transfer import allocate
 from pyjm._arrays.view import Shape, View
 from pyjm._restrictions.elements import dtype_of
 from pyjm._runtime.target import Target, resolve_target
+from pyjm._wording import digits
 
 _MOST_DIMENSIONS = 32
 _LONGEST_AXIS = 1 << 48
@@ -25,7 +26,7 @@ def allocate_padded(shape: Shape, dtype: np.dtype[Any], target: Target) -> View:
             f"a device array cannot have dtype {dtype}. Use bool, an integer or a real type of up "
             "to 64 bits, in native byte order."
         )
-    return allocate(shape, dtype, target.queue, target.profile.preferred_stride_multiple)
+    return allocate(shape, dtype, target.queue, target._profile.preferred_stride_multiple)
 
 
 def empty(shape: int | Sequence[int], dtype: object, *, target: Target | None = None) -> Array:
@@ -43,7 +44,7 @@ def asarray(array: object, *, target: Target | None = None) -> Array:
     """The values as `empty` would lay them out. A device array that is so already is not copied."""
     view = as_view(np.asarray(array) if isinstance(array, list | tuple) else array, "array")
     target = resolve_target(target, {"array": view.queue})
-    if view.queue is not None and _is_padded(view, target.profile.preferred_stride_multiple):
+    if view.queue is not None and _is_padded(view, target._profile.preferred_stride_multiple):
         return array if isinstance(array, Array) else Array(view)
     padded = allocate_padded(view.shape, view.dtype, target)
     copy(padded, view, target)

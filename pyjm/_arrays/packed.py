@@ -13,14 +13,23 @@ from pyjm._restrictions.elements import element_of
 class Packed:
     """What `pyjm.pack` returns. `numpy.asarray` gives its memory: K/v rows of N·v elements."""
 
-    def __init__(self, storage: object, depth: int) -> None:
-        view = as_view(storage, "storage")
-        self._per_word = element_of(view.dtype).per_word
-        if view.ndim < 2 or view.shape[-2] != -(-depth // self._per_word):
-            raise TypeError("make a Packed with pyjm.pack.")
-        self._storage = storage
-        self._view = view
-        self._depth = depth
+    _storage: object
+    _view: View
+    _depth: int
+
+    def __init__(self, *_: object, **__: object) -> None:
+        raise TypeError("make a Packed with pyjm.pack.")
+
+    @classmethod
+    def _of(cls, storage: object, depth: int) -> "Packed":
+        """`storage` must be as `packed_copy` lays it out: kernels rely on that."""
+        packed = object.__new__(cls)
+        packed._storage, packed._view, packed._depth = storage, as_view(storage), depth
+        return packed
+
+    @property
+    def _per_word(self) -> int:
+        return element_of(self.dtype).per_word
 
     @property
     def shape(self) -> Shape:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pyjm._arithmetic import divide_up
 from pyjm._arrays.array import Array
 from pyjm._arrays.copy import copy, download
 from pyjm._arrays.creation import allocate_padded
@@ -31,7 +32,8 @@ def pack(b: object, *, target: Target | None = None) -> Packed:
     if view.ndim < 2:
         raise ValueError(f"b has shape {view.shape}, but must be a matrix (..., K, N).")
     storage = packed_copy(view, resolve_target(target, {"b": view.queue}))
-    return Packed(download_span(storage) if view.queue is None else Array(storage), view.shape[-2])
+    memory = download_span(storage) if view.queue is None else Array(storage)
+    return Packed._of(memory, depth=view.shape[-2])
 
 
 def unpack(packed: Packed, *, target: Target | None = None) -> Any:
@@ -48,7 +50,7 @@ def unpack(packed: Packed, *, target: Target | None = None) -> Any:
 def packed_copy(logical: View, target: Target) -> View:
     per_word = _PER_WORD[logical.dtype.name]
     *batch, depth, cols = logical.shape
-    shape = (*batch, -(-depth // per_word), cols * per_word)
+    shape = (*batch, divide_up(depth, per_word), cols * per_word)
     storage = allocate_padded(shape, logical.dtype, target)
     if depth % per_word:
         last_words = Array(storage)[..., -1, :]._view

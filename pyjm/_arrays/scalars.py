@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyjm._arguments import digits
+from pyjm._wording import shown
 
 
 def scalar(name: str, value: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
@@ -15,13 +15,13 @@ def scalar(name: str, value: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
     if isinstance(value, np.generic | np.ndarray) and value.ndim == 0:
         value = value.item()
     if not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a real number, not {value!r}.")
+        raise TypeError(f"{name} must be a real number, not {shown(value)}.")
     number: Any = value
-    shown = digits(number) if isinstance(number, int) else repr(number)
+    given = f"{name} {shown(number)}"
     if dtype.kind in "biu":
         low, high = (0, 1) if dtype.kind == "b" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
         if not (low <= number <= high and number == int(number)):
-            raise ValueError(f"{name} {shown} is no {dtype}. Give a whole number in {low}..{high}.")
+            raise ValueError(f"{given} is no {dtype}. Give a whole number in {low}..{high}.")
         return np.array(int(number), dtype)
     try:
         with np.errstate(over="ignore"):
@@ -30,4 +30,4 @@ def scalar(name: str, value: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
             return rounded
     except OverflowError:
         pass
-    raise ValueError(f"{name} {shown} overflows {dtype}. Give a smaller value, or an infinity.")
+    raise ValueError(f"{given} overflows {dtype}. Give a smaller value, or an infinity.")

@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyjm._arguments import digits, integers
+from pyjm._arguments import integers
 from pyjm._arrays.interop import locate
 from pyjm._arrays.view import Shape, View, view_of_host
+from pyjm._wording import digits
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,8 @@ class Subarrays:
 
     shape: Shape
     strides: Shape
-    _batch_shape: Shape
-    _batch_strides: Shape
+    _batch_shape: Shape = field(repr=False)
+    _batch_strides: Shape = field(repr=False)
 
     def __len__(self) -> int:
         return math.prod(self._batch_shape)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pyjm._arguments import round_up
+from pyjm._arithmetic import round_up
 
 if TYPE_CHECKING:
     from dpctl import SyclQueue

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyjm import _rules
-from pyjm._arguments import digits, integer, integers
+from pyjm._arguments import integer, integers
 from pyjm._arrays.interop import locate
 from pyjm._arrays.packed import Packed
 from pyjm._arrays.scalars import scalar
 from pyjm._arrays.view import View
 from pyjm._checked.signature import Parameter, Passing, Signature
 from pyjm._runtime.libraries import dpctl
+from pyjm._wording import digits, shown
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def _described(parameter: Parameter) -> str:
 
 
 def _mismatch(name: str, parameter: Parameter, value: object, fix: str) -> TypeError:
-    got = f"an array of {value.dtype}" if isinstance(value, np.ndarray | View) else repr(value)
+    got = f"an array of {value.dtype}" if isinstance(value, np.ndarray | View) else shown(value)
     return TypeError(f"{name} is {_described(parameter)}, but got {got}. {fix}")
 
 

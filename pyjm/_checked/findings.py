@@ -7,9 +7,10 @@ from typing import Any
 
 from pyjm import _rules
 from pyjm._checked import log as layout
-from pyjm._restrictions.access import Access, judge
+from pyjm._restrictions.access import Access
 from pyjm._restrictions.combinations import explain_tile, require_mad
 from pyjm._restrictions.elements import ELEMENTS
+from pyjm._restrictions.judge import judge
 from pyjm._restrictions.profiles import Profile
 from pyjm._restrictions.verdict import Finding, RestrictionError, Verdict, verdict_of
 

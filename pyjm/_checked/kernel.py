@@ -19,8 +19,7 @@ from pyjm._restrictions.verdict import enforce
 from pyjm._runtime import program
 from pyjm._runtime.source import Source
 from pyjm._runtime.target import Target, resolve_target
-
-__all__ = ["Kernel", "LocalMemory"]
+from pyjm._wording import shown
 
 _NAME = re.compile(r"(::)?[^\W\d]\w*(::\w+)*\s*(<[^;{}#\n\0]*>)?")
 
@@ -36,11 +35,13 @@ class Kernel:
         self, source: str, name: str, *, checks: bool = True, options: Iterable[str] = ()
     ) -> None:
         if not isinstance(source, str):
-            raise TypeError(f"source must be C++ text, not {source!r}. Read a file first.")
+            raise TypeError(f"source must be C++ text, not {shown(source)}. Read a file first.")
         if not isinstance(name, str):
-            raise TypeError(f"name must be a string such as 'gemm', not {name!r}.")
+            raise TypeError(f"name must be a string such as 'gemm', not {shown(name)}.")
         if not _NAME.fullmatch(name.strip()):
-            raise ValueError(f"name {name!r} names no function. Write 'gemm' or 'gemm<float, 16>'.")
+            raise ValueError(
+                f"name {shown(name)} names no function. Write 'gemm' or 'gemm<float, 16>'."
+            )
         self._kernel = UserKernel(source, name.strip(), flag("checks", checks), _options(options))
         self._translated: dict[tuple[str, str], tuple[Source, Signature]] = {}
 
@@ -83,7 +84,7 @@ class Kernel:
     def _translate(self, target: Target) -> tuple[Source, Signature]:
         key = (target.arch, target.backend)
         if key not in self._translated:
-            self._translated[key] = self._kernel.translate(target.profile, target.backend)
+            self._translated[key] = self._kernel.translate(target._profile, target.backend)
         return self._translated[key]
 
 
@@ -91,7 +92,7 @@ def _options(options: Any) -> tuple[str, ...]:
     is_many = isinstance(options, Iterable) and not isinstance(options, str)
     listed = tuple(options) if is_many else (None,)
     if not all(isinstance(option, str) for option in listed):
-        raise TypeError(f"options must be strings, as in ('-DN=16',), not {options!r}.")
+        raise TypeError(f"options must be strings, as in ('-DN=16',), not {shown(options)}.")
     for option in map(str, listed):
         if re.match(r"-[DU]\s*PYJM_(PORTABLE|ARCH|CHECKS|SUB_GROUP_SIZE)\b", option):
             raise ValueError(

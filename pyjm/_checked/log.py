@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pyjm import _rules
+
 OPERATIONS = ("load", "store", "fill", "mad", "apply", "copy", "prefetch")
 FORMS = ("regular", "offset", "checked")
-USES = ("a", "b", "accumulator")
-LAYOUTS = ("row_major", "col_major", "packed", "dynamic")
+USES = _rules.USES
+LAYOUTS = (*_rules.LAYOUTS, "dynamic")
 ARGUMENTS = ("address", "stride", "layout", "row_index", "col_index", "height", "width")
 UNKNOWN_CAPACITY = -1
 OUTSIDE_ALLOCATIONS = -2

@@ -15,7 +15,7 @@ from pyjm._runtime.libraries import dpctl
 from pyjm._runtime.memory import DeviceBuffer
 from pyjm._runtime.program import DeviceKernel, load_module
 from pyjm._runtime.source import Source, headers_digest
-from pyjm._runtime.spirv import KERNEL_PREFIX
+from pyjm._runtime.spirv import symbol_of
 from pyjm._runtime.target import Target
 
 _ATTACH = "pyjm_detail_attach_log"
@@ -49,8 +49,7 @@ class CheckedModule:
 
     def kernel(self, name: str) -> DeviceKernel:
         if name not in self._kernels:
-            entry = name if KERNEL_PREFIX in name else KERNEL_PREFIX + name
-            self._kernels[name] = self._module.kernel(entry)
+            self._kernels[name] = self._module.kernel(symbol_of(name))
         return self._kernels[name]
 
     def launch(
@@ -72,7 +71,7 @@ class CheckedModule:
             self._log.read(raw[: offset_of("keys")])
             if log["recorded"]:
                 self._log.read(raw[offset_of("records") :], offset_of("records"))
-        return Outcome(verdict_of_log(log, target.profile), operation_count(log))
+        return Outcome(verdict_of_log(log, target._profile), operation_count(log))
 
 
 def checked_module(source: Source, queue: dpctl.SyclQueue) -> CheckedModule:

@@ -1,7 +1,6 @@
 """Building and running a whole program that was written for DPC++, with every access checked."""
 
 import os
-import shutil
 import signal
 import subprocess
 import tempfile
@@ -17,6 +16,7 @@ from pyjm._checked.log import LOG, new_log, operation_count
 from pyjm._errors import CompileError, DeviceError
 from pyjm._restrictions.profiles import Profile
 from pyjm._restrictions.verdict import Verdict
+from pyjm._runtime.executables import find_program
 from pyjm._runtime.installation import library_folder
 
 # Far from where Linux puts programs, heaps and libraries, and from the sanitizers' shadow memory.
@@ -37,14 +37,7 @@ class Run:
 
 
 def find_compiler() -> Path:
-    if chosen := os.environ.get("PYJM_CXX"):
-        if not (found := shutil.which(chosen)):
-            raise DeviceError(
-                f"PYJM_CXX is {chosen!r}, which is no executable file. {_HOW_TO_GET_ONE}"
-            )
-    elif not (found := shutil.which("icpx")):
-        raise DeviceError(f"there is no icpx on PATH, and PYJM_CXX is not set. {_HOW_TO_GET_ONE}")
-    return Path(found).absolute()
+    return Path(find_program("icpx", "PYJM_CXX", _HOW_TO_GET_ONE))
 
 
 class Program:

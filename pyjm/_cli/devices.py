@@ -56,9 +56,9 @@ def run(args: argparse.Namespace) -> int:
         console.print(f"  back end  {target.backend}{f': {obstacle}' if obstacle else ''}\n")
         if obstacle:
             title = f"Combinations of {target.arch}, on the portable back end"
-            listings[title] = target.profile.combinations
+            listings[title] = target._profile.combinations
         else:
-            listings[f"Combinations that {target.arch} reports"] = target.hardware.combinations
+            listings[f"Combinations that {target.arch} reports"] = target._hardware.combinations
     for title, combinations in listings.items():
         console.print(_combinations_table(title, combinations))
     if not any(target.device.is_gpu for target in targets):

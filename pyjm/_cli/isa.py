@@ -13,10 +13,9 @@ from pathlib import Path
 from pyjm._errors import CompileError
 from pyjm._isa.build import compiler_version, machine_code
 from pyjm._isa.code import Counts, KernelCode
-from pyjm._isa.imports import unresolved_imports
 from pyjm._restrictions.profiles import Profile, profile_named
-from pyjm._runtime.source import kernel_source
-from pyjm._runtime.spirv import entry_points
+from pyjm._runtime.source import LARGE_REGISTERS, kernel_source
+from pyjm._runtime.spirv import entry_points, require_whole
 
 _FORMAT = 1
 _PLACEHOLDER = "pyjm_isa_placeholder"
@@ -50,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _translate(args: argparse.Namespace, profile: Profile) -> dict[str, bytes]:
     content = args.file.read_bytes()
     if args.file.suffix == ".spv":
-        unresolved_imports(content)  # refuses a damaged module
+        require_whole(content)
         return dict.fromkeys(entry_points(content), content)
     from pyjm._runtime.program import translate  # loads the SYCL runtime
 
@@ -130,7 +129,7 @@ def run(args: argparse.Namespace) -> int:
     compiler = compiler_version(profile.name)
     modules = _translate(args, profile)
     names = _select(modules, args)
-    options = ["-ze-opt-large-register-file"] if args.large_registers else []
+    options = [LARGE_REGISTERS] if args.large_registers else []
     labels = _AMX_LABELS if is_amx else _GPU_LABELS
     build = cache(lambda module: machine_code(module, profile.name, options))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pyjm._checked.stock_program import Program, Run
 from pyjm._restrictions.profiles import profile_named
+from pyjm._wording import counted
 
 # Flags of a build for real hardware. The program has to reach the CPU device as SPIR-V.
 _TARGET_FLAGS = ("-fsycl-targets=", "-Xsycl-target-backend", "--offload-arch=", "-Xs")
@@ -80,14 +81,10 @@ def _report(result: Run, arch: str) -> None:
     elif not result.knew_all_allocations:
         _say("pyjm: not every allocation was seen, so some bounds went unchecked")
     _say(
-        f"pyjm: {_counted(result.operations, 'matrix operation')} ran on the portable back end as "
-        f"{arch}: {_counted(len(verdict.errors), 'error')}, "
-        f"{_counted(len(verdict.warnings), 'warning')}"
+        f"pyjm: {counted(result.operations, 'matrix operation')} ran on the portable back end as "
+        f"{arch}: {counted(len(verdict.errors), 'error')}, "
+        f"{counted(len(verdict.warnings), 'warning')}"
     )
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _say(text: str) -> None:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from pyjm._errors import CompileError, DeviceError
 from pyjm._isa.code import Instruction, KernelCode, summarise
-from pyjm._isa.programs import find_program, run_program
 from pyjm._restrictions.profiles import Profile
+from pyjm._runtime.executables import find_program, run_program
 from pyjm._runtime.installation import library_folder
 
 _ADVICE = (

@@ -8,10 +8,8 @@ from pathlib import Path
 from pyjm._errors import CompileError
 from pyjm._isa import amx, ocloc
 from pyjm._isa.code import KernelCode
-from pyjm._isa.imports import unresolved_imports
 from pyjm._restrictions.profiles import Profile, profile_named
-from pyjm._runtime.source import Source
-from pyjm._runtime.spirv import KERNEL_PREFIX, entry_points
+from pyjm._runtime.spirv import KERNEL_PREFIX, entry_points, unresolved_imports
 
 
 def _intel_profile(arch: str) -> Profile:
@@ -34,6 +32,7 @@ def machine_code(spirv: bytes, arch: str, options: Sequence[str] = ()) -> dict[s
     """Each kernel of the module, by name. `options` are for the driver's compiler."""
     profile = _intel_profile(arch)
     compiler_version(arch)
+    # ocloc turns these into calls to nothing, and may still report success.
     if missing := unresolved_imports(spirv):
         raise CompileError(f"the module calls {', '.join(missing)}, which it does not define.")
     with tempfile.TemporaryDirectory(prefix="pyjm-") as folder:
@@ -42,14 +41,7 @@ def machine_code(spirv: bytes, arch: str, options: Sequence[str] = ()) -> dict[s
         build = amx.build if profile.family == "amx" else ocloc.build
         functions = build(module, profile, options)
     by_name = {code.name.removeprefix(KERNEL_PREFIX): code for code in functions}
-    kernels = list(entry_points(spirv))
+    kernels = entry_points(spirv)
     if lost := [name for name in kernels if name not in by_name]:
         raise CompileError(f"the compiler reported success, but left no code for {lost[0]}.")
     return {name: replace(by_name[name], name=name) for name in kernels}
-
-
-def compile_kernel(source: Source, name: str, arch: str) -> KernelCode:
-    """One kernel of a native source."""
-    from pyjm._runtime.program import translate  # loads the SYCL runtime
-
-    return machine_code(translate(source)[name], arch, source.device_options)[name]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from pyjm._isa.code import KernelCode
-from pyjm._isa.gaps import basic
+from pyjm._restrictions.gaps import basic
 from pyjm._restrictions.operation import MadOperation, Operation, TileOperation
 from pyjm._restrictions.profiles import profile_named
 

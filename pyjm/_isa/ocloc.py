@@ -7,9 +7,9 @@ from pathlib import Path
 
 from pyjm._errors import CompileError, DeviceError
 from pyjm._isa.code import KernelCode
-from pyjm._isa.programs import find_program, run_program
 from pyjm._isa.xe_listing import read_listing
 from pyjm._restrictions.profiles import Profile
+from pyjm._runtime.executables import find_program, run_program
 
 # An estimate of when DPC++'s tiles reached the drivers: 22.43 lacks them, and 26.27 has them.
 _OLDEST_YEAR = 24

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyjm._arguments import choose, digits, flag, integers, optional_integer
+from pyjm import _rules
+from pyjm._arguments import flag, integers, one_of, optional_integer
 from pyjm._arrays.copy import download
 from pyjm._arrays.interop import as_view
 from pyjm._arrays.scalars import scalar
@@ -20,9 +21,10 @@ from pyjm._ops.operators import operator_named
 from pyjm._runtime.program import load_kernel
 from pyjm._runtime.source import Source, kernel_source
 from pyjm._runtime.target import Target, resolve_target
+from pyjm._wording import digits
 
 _SCOPES = {"sub_group": "this_sub_group()", "work_group": "this_item<{}>().get_group()"}
-_MOST_ITEMS = (1 << 31) - 1
+_MOST_ITEMS = _rules.MAX_INDEX  # DPC++ assumes that IDs fit in an int
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ def group_scan(
     cxx_type = operator.cxx_type(view.dtype)
     if view.dtype.name == "bfloat16":
         raise TypeError("x has dtype bfloat16, which SYCL's group scans lack. Use pyjm.scan.")
-    scope = choose("scope", scope, {name: name for name in _SCOPES})
+    scope = one_of("scope", scope, _SCOPES)
     start = np.zeros((), view.dtype) if init is None else scalar("init", init, view.dtype)
     target = resolve_target(target, {"x": view.queue})
     local, lanes = integers("local_range", local_range), _lanes(sub_group_size, target)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyjm._arguments import round_up
+from pyjm._arithmetic import divide_up, round_up
 from pyjm._arrays.batches import (
     ABSENT,
     BatchAxis,
@@ -20,13 +20,19 @@ from pyjm._arrays.transfer import within_reach, workspace
 from pyjm._arrays.view import View, view_of_host
 from pyjm._ops import surfaces
 from pyjm._ops.product import Product
-from pyjm._ops.tuning import CHUNK_DEPTH, Tuning, engine_tuning, matmul_source, portable_tuning
+from pyjm._ops.tuning import (
+    CACHE_LINE,
+    CHUNK_DEPTH,
+    Tuning,
+    engine_tuning,
+    matmul_source,
+    portable_tuning,
+)
 from pyjm._restrictions.elements import ELEMENTS
 from pyjm._runtime.program import load_kernel
 from pyjm._runtime.source import Source
 from pyjm._runtime.target import Target
 
-_LINE = 64
 _MOST_BLOCK_ROWS = 1024
 _MOST_STAGED_B = 1 << 16  # elements: as floats, half of a small L2 cache
 _MOST_BLOCK_COLS = 1024
@@ -47,10 +53,11 @@ class _Size(NamedTuple):
 
     def blocks(self, rows: int, cols: int) -> int:
         """`block_count` of the kernel."""
-        slots = (
-            self.rows // rows + self.inner if self.is_ragged else self.inner * -(-self.rows // rows)
-        )
-        return self.outer * slots * -(-self.cols // cols)
+        if self.is_ragged:
+            slots = self.rows // rows + self.inner
+        else:
+            slots = self.inner * divide_up(self.rows, rows)
+        return self.outer * slots * divide_up(self.cols, cols)
 
 
 class _Staging(NamedTuple):
@@ -64,10 +71,10 @@ def run_product(product: Product, target: Target) -> None:
     if product.out.size == 0:
         return
     tuning = staged_tuning(product, target)
-    if tuning.operands[0] != "fp32" and target.profile.has_block_io:
+    if tuning.operands[0] != "fp32" and target._profile.has_block_io:
         product, tuning = surfaces.make_direct(product, tuning, target)
     size, batched = _batch(product, target)
-    if tuning.sub_groups:
+    if tuning.is_direct:
         _run_direct(product, tuning, size, batched, target)
     else:
         _run_staged(product, tuning, size, batched, target)
@@ -75,7 +82,7 @@ def run_product(product: Product, target: Target) -> None:
 
 def staged_tuning(product: Product, target: Target) -> Tuning:
     """Types that the engine lacks, such as fp16 on the first AMX, go to the portable back end."""
-    native = target.backend == "native" and engine_tuning(target.profile, product.types)
+    native = target.backend == "native" and engine_tuning(target._profile, product.types)
     return native or _portable_tuning(target)
 
 
@@ -138,10 +145,8 @@ def _run_direct(
     assert tuning.sub_groups is not None
     down, across = tuning.sub_groups
     block = (down * tuning.block[0], across * tuning.block[1])
-    source, encoded = (
-        matmul_source(tuning, product.types, target.arch),
-        _encode(product, size, batched, block),
-    )
+    source = matmul_source(tuning, product.types, target.arch)
+    encoded = _encode(product, size, batched, block)
     count = size.blocks(*block)
     for first in range(0, count, _MOST_WORK_GROUPS):
         groups = min(count - first, _MOST_WORK_GROUPS)
@@ -155,15 +160,17 @@ def _run_staged(
 ) -> None:
     operands = product.a.without_repeats().size + product.b.without_repeats().size
     staging = _plan_staging(tuning, size, max(8 * operands, _LEAST_SCRATCH_BUDGET), target)
-    scratch = workspace((staging.workers * staging.layout[0] + _LINE,), _BYTES, target)
+    scratch = workspace((staging.workers * staging.layout[0] + CACHE_LINE,), _BYTES, target)
     taken = within_reach(view_of_host(np.zeros(1, np.int64)), target)
-    area = struct.pack("Q5qQ", round_up(scratch.pointer, _LINE), *staging.layout, taken.pointer)
+    area = struct.pack(
+        "Q5qQ", round_up(scratch.pointer, CACHE_LINE), *staging.layout, taken.pointer
+    )
     launch(
         matmul_source(tuning, product.types, target.arch),
         target,
         staging.workers,
         tuning.lanes,
-        [_encode(product, size, batched, staging[:2]), area],
+        [_encode(product, size, batched, (staging.block_rows, staging.block_cols)), area],
     )
 
 
@@ -175,7 +182,7 @@ def _plan_staging(tuning: Tuning, size: _Size, budget: int, target: Target) -> _
     cores = target.device.max_compute_units
 
     def even_share(length: int, most: int, step: int) -> int:
-        return round_up(-(-length // -(-length // most)), step) if length else step
+        return round_up(divide_up(length, divide_up(length, most)), step) if length else step
 
     chunk = even_share(size.depth, CHUNK_DEPTH, step_depth)
     most_rows, most_cols = _MOST_BLOCK_ROWS, min(_MOST_STAGED_B // chunk, _MOST_BLOCK_COLS)
@@ -183,8 +190,8 @@ def _plan_staging(tuning: Tuning, size: _Size, budget: int, target: Target) -> _
         rows = even_share(size.rows, most_rows, step_rows)
         cols = even_share(size.cols, most_cols, step_cols)
         b_offset = step_rows * tuning.staged_a_stride * operand_size
-        sums_offset = round_up(b_offset + chunk * cols * operand_size, _LINE)
-        sums_stride = round_up(cols, _LINE // 4) + _LINE // 4  # a line more, as for A
+        sums_offset = round_up(b_offset + chunk * cols * operand_size, CACHE_LINE)
+        sums_stride = round_up(cols, CACHE_LINE // 4) + CACHE_LINE // 4  # a line more, as for A
         total = sums_offset + (rows if size.depth > chunk else step_rows) * sums_stride * 4
         blocks = size.blocks(rows, cols)
         workers = min(cores, blocks)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyjm._arguments import choose
+from pyjm._arguments import one_of
 from pyjm._arrays.interop import as_view
 from pyjm._arrays.packed import Packed
 from pyjm._arrays.scalars import scalar
@@ -113,7 +113,7 @@ def _in_slot(name: str, value: object, default: int, dtype: np.dtype[Any]) -> by
 
 def _operand_types(a: np.dtype[Any], b: np.dtype[Any], precision: object) -> tuple[str, str]:
     if precision is not None:
-        choose("precision", precision, {"tf32": "tf32"})
+        one_of("precision", precision, ["tf32"])
     for name, dtype in (("a", a), ("b", b)):
         if _NAMES.get(dtype, "int32") == "int32":
             cast = "numpy.int8)" if dtype.kind in "biu" else 'numpy.float32) with precision="tf32"'

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pyjm._arguments import digits, integers
+from pyjm._arguments import integers
 from pyjm._arrays.copy import download
 from pyjm._arrays.interop import as_view
 from pyjm._arrays.transfer import within_reach
@@ -13,6 +13,7 @@ from pyjm._arrays.view import view_of_host
 from pyjm._ops.launch import run_product
 from pyjm._ops.product import Arguments, Product, batch_shape, require_same_depth
 from pyjm._runtime.target import Target
+from pyjm._wording import digits
 
 
 def ragged_matmul(

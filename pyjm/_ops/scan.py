@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from pyjm._arguments import flag, integer, round_up
+from pyjm._arguments import flag, integer
+from pyjm._arithmetic import divide_up, round_up
 from pyjm._arrays.batches import batch_matrices, merge_axes
 from pyjm._arrays.interop import as_view
 from pyjm._arrays.scalars import scalar
@@ -76,8 +77,9 @@ def _scan_lines(views: list[View], source: Source, settings: bytes, target: Targ
     lines = outer * inner * rows
 
     wanted = _PIECES_PER_CORE * target.device.max_compute_units
-    piece_length = max(round_up(-(-length // -(-wanted // lines)), _LANES), _SHORTEST_PIECE)
-    pieces = -(-length // piece_length)
+    share = divide_up(length, divide_up(wanted, lines))
+    piece_length = max(round_up(share, _LANES), _SHORTEST_PIECE)
+    pieces = divide_up(length, piece_length)
     totals = workspace((lines * pieces if pieces > 1 else 1,), np.dtype(np.uint64), target)
     numbers = struct.pack("Q6q", totals.pointer, outer, inner, rows, length, piece_length, pieces)
     problem = b"".join([*map(bytes, batched), numbers, settings])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyjm import _rules
-from pyjm._arguments import round_up
+from pyjm._arithmetic import round_up
 from pyjm._arrays.array import Array
 from pyjm._arrays.copy import copy
 from pyjm._arrays.creation import allocate_padded
@@ -12,8 +12,9 @@ from pyjm._arrays.transfer import within_reach
 from pyjm._arrays.view import View, view_of_host
 from pyjm._ops.product import Product
 from pyjm._ops.tuning import Tuning, direct_tuning
-from pyjm._restrictions.access import Access, judge
+from pyjm._restrictions.access import Access
 from pyjm._restrictions.elements import ELEMENTS, Element
+from pyjm._restrictions.judge import judge
 from pyjm._runtime.target import Target
 
 _LINE = _rules.SURFACE_ALIGNMENT_BYTES
@@ -76,7 +77,7 @@ def _is_legal(view: View, element: Element, target: Target, whole_lines: bool = 
         return False
     height, width = view.shape[-2:]
     access = Access(
-        target.profile, element, stride, view.pointer, checked=True, height=height, width=width
+        target._profile, element, stride, view.pointer, checked=True, height=height, width=width
     )
     verdict = judge(access)
     return verdict.ok and not verdict.warnings

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from pyjm._restrictions.elements import ELEMENTS
+from pyjm._restrictions.elements import ELEMENTS, cxx_layout
 from pyjm._restrictions.profiles import Profile
-from pyjm._runtime.source import Source, kernel_source
+from pyjm._runtime.source import LARGE_REGISTERS, Source, kernel_source
 
 # 255 * 255 * 256 is below 2^24, so this many products of 8-bit integers sum exactly as floats.
 CHUNK_DEPTH = 256
+CACHE_LINE = 64  # bytes
 
 
 class ProductTypes(NamedTuple):
@@ -49,7 +50,7 @@ class Tuning:
     @property
     def staged_a_stride(self) -> int:
         # One line more than a chunk, so that the rows do not compete for the same cache sets.
-        return CHUNK_DEPTH + 64 // ELEMENTS[self.operands[0]].size
+        return CHUNK_DEPTH + CACHE_LINE // ELEMENTS[self.operands[0]].size
 
 
 def portable_tuning(vector_width: int) -> Tuning:
@@ -100,14 +101,14 @@ def matmul_source(tuning: Tuning, types: ProductTypes, arch: str, checks: bool =
     else:
         extra = f"staged_a_stride = {tuning.staged_a_stride}"
         header, rest, call = "staged", "kernels::staging_area rest", "multiply_staged"
-    b_layout = "ext_intel_packed" if tuning.packs_b else "row_major"
+    b_layout = cxx_layout("packed" if tuning.packs_b else "row_major")
     body = f"""
 using namespace pyjm;
 struct tuning {{
   using a = {cxx(tuning.operands[0])};
   using b = {cxx(tuning.operands[1])};
   using accumulator = {cxx(tuning.operands[2])};
-  static constexpr layout b_layout = layout::{b_layout};
+  static constexpr layout b_layout = {b_layout};
   static constexpr kernels::index m = {m}, n = {n}, k = {k};
   static constexpr kernels::index tiles_m = {tiles_m}, tiles_n = {tiles_n}, tiles_k = {tiles_k};
   static constexpr kernels::index {extra};
@@ -134,5 +135,5 @@ PYJM_KERNEL(1) matmul(kernels::product<types> p, {rest}) {{ kernels::{call}<tuni
         unroll=tuning.operands[0] == "fp32",  # the others take minutes to compile unrolled
     )
     if tuning.is_direct and tuning.backend == "native":
-        return replace(source, device_options=("-ze-opt-large-register-file",))
+        return replace(source, device_options=(LARGE_REGISTERS,))
     return source

@@ -1,12 +1,9 @@
-"""One load or store, and the verdict of the C++ rules on it."""
+"""One load or store, as the rules see it."""
 
 from dataclasses import dataclass
 
-from pyjm import _rules
 from pyjm._restrictions.elements import Element, to_storage
-from pyjm._restrictions.explain import explain
 from pyjm._restrictions.profiles import Profile
-from pyjm._restrictions.verdict import Verdict, verdict_of
 
 
 @dataclass(frozen=True)
@@ -31,22 +28,3 @@ class Access:
     @property
     def stored_shape(self) -> tuple[int, int] | None:
         return self.shape and to_storage(*self.shape, self.layout, self.element)
-
-
-def judge(access: Access) -> Verdict:
-    broken, unchecked, line_offset = _rules.evaluate(
-        access.profile.name,
-        access.element.name,
-        access.stride,
-        access.address,
-        access.layout,
-        access.checked,
-        access.use,
-        access.shape,
-        access.row_index,
-        access.col_index,
-        access.height,
-        access.width,
-        access.capacity,
-    )
-    return verdict_of((explain(rule, access, line_offset) for rule in broken), unchecked)

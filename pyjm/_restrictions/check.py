@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
-from pyjm._arguments import digits, flag, integer, optional_integer, round_up
-from pyjm._restrictions.access import Access, judge
+from pyjm._arguments import flag, integer, optional_integer
+from pyjm._arithmetic import round_up
+from pyjm._restrictions.access import Access
 from pyjm._restrictions.elements import element_of, layout_named, tile_shape, use_named
+from pyjm._restrictions.judge import judge
 from pyjm._restrictions.profiles import profile_named
 from pyjm._restrictions.verdict import RestrictionError, Verdict
+from pyjm._wording import digits
 
 
 def check(

@@ -1,14 +1,11 @@
 """Tiles and products that a profile lacks, explained by the ones that it has."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from pyjm._arguments import digits
+from pyjm._restrictions.access import Access
 from pyjm._restrictions.profiles import Dimension, Profile
 from pyjm._restrictions.verdict import Finding, RestrictionError
-
-if TYPE_CHECKING:
-    from pyjm._restrictions.access import Access
+from pyjm._wording import digits
 
 
 def _listed(items: Iterable[str]) -> str:
@@ -19,7 +16,7 @@ def _largest(*dimensions: Dimension) -> str:
     return "×".join(str(dimension.size) for dimension in dimensions)
 
 
-def explain_tile(access: "Access") -> tuple[str, str]:
+def explain_tile(access: Access) -> tuple[str, str]:
     profile, name = access.profile, access.element.name
     if access.checked and not profile.has_block_io:
         return (

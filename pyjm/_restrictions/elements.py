@@ -98,6 +98,10 @@ def layout_named(name: object) -> str:
     return choose("layout", name, _LAYOUTS)
 
 
+def cxx_layout(layout: str) -> str:
+    return f"pyjm::layout::{'ext_intel_packed' if layout == 'packed' else layout}"
+
+
 def tile_shape(shape: object) -> tuple[int, int]:
     sides = integers("shape", shape)
     if len(sides) != 2:
@@ -107,8 +111,4 @@ def tile_shape(shape: object) -> tuple[int, int]:
 
 def to_storage(row: int, col: int, layout: str, element: Element) -> tuple[int, int]:
     """The storage coordinates of a logical position, or the storage extent of a logical one."""
-    if layout == "col_major":
-        return col, row
-    if layout == "packed":
-        return row // element.per_word, col * element.per_word + row % element.per_word
-    return row, col
+    return _rules.to_storage(row, col, layout, element.name)

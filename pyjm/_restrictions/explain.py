@@ -1,15 +1,13 @@
 """The words for each broken rule. Whether a rule is broken is decided in C++ alone."""
 
 import math
-from typing import TYPE_CHECKING
 
 from pyjm import _rules
-from pyjm._arguments import digits, round_up
+from pyjm._arithmetic import round_up
+from pyjm._restrictions.access import Access
 from pyjm._restrictions.combinations import explain_tile
 from pyjm._restrictions.verdict import Finding
-
-if TYPE_CHECKING:
-    from pyjm._restrictions.access import Access
+from pyjm._wording import digits
 
 Words = tuple[str, str]
 _LINE = _rules.SURFACE_ALIGNMENT_BYTES
@@ -21,14 +19,14 @@ _TRANSPOSED = {
 }
 
 
-def explain(rule: str, access: "Access", line_offset: int) -> Finding:
+def explain(rule: str, access: Access, line_offset: int) -> Finding:
     return Finding(rule, *getattr(_Wording(access, line_offset), rule.replace("-", "_"))())
 
 
 class _Wording:
     """A method for each rule, which returns its message and its fix."""
 
-    def __init__(self, access: "Access", line_offset: int) -> None:
+    def __init__(self, access: Access, line_offset: int) -> None:
         self.access = access
         self.line_offset = line_offset
         self.size = access.element.size
@@ -98,8 +96,7 @@ class _Wording:
         )
 
     def base_alignment(self) -> Words:
-        block_io = self.access.profile.has_block_io
-        needed = max(self.size, _rules.BASE_ALIGNMENT_BYTES if block_io else 1)
+        needed = _rules.required_base_alignment(self.access.profile.name, self.access.element.name)
         extra = self.access.address % needed
         return (
             f"address {digits(self.access.address)} is not a multiple of {needed} bytes.",

@@ -5,8 +5,8 @@ from typing import Any
 from numpy.typing import NDArray
 
 from pyjm import _rules
-from pyjm._arguments import digits
 from pyjm._runtime.libraries import dpctl, require_unforked, sycl
+from pyjm._wording import digits
 
 
 class DeviceBuffer:

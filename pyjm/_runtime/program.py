@@ -17,7 +17,7 @@ from pyjm._runtime import devices
 from pyjm._runtime.compiler import driver_environment, run_compiler
 from pyjm._runtime.libraries import FOLDER, dpctl, sycl
 from pyjm._runtime.source import Source, headers_digest, read_headers_digest
-from pyjm._runtime.spirv import KERNEL_PREFIX
+from pyjm._runtime.spirv import symbol_of
 
 DeviceKernel = sycl.DeviceKernel
 LocalMemory = sycl.LocalMemory
@@ -49,7 +49,7 @@ def is_translated(source: Source) -> bool:
 def load_module(
     source: Source, name: str, queue: dpctl.SyclQueue, *, reuse_machine_code: bool = True
 ) -> sycl.DeviceModule:
-    """The module that holds kernel `name`. Its `kernel` method wants `KERNEL_PREFIX + name`.
+    """The module that holds kernel `name`. Its `kernel` method wants `symbol_of(name)`.
 
     Without `reuse_machine_code`, the driver compiles it afresh, and in this process.
     """
@@ -82,7 +82,7 @@ def _load_kernel(
     source: Source, name: str, queue: dpctl.SyclQueue, reuse_machine_code: bool, _headers: str
 ) -> DeviceKernel:
     module = load_module(source, name, queue, reuse_machine_code=reuse_machine_code)
-    return module.kernel(name if KERNEL_PREFIX in name else KERNEL_PREFIX + name)
+    return module.kernel(symbol_of(name))
 
 
 @lru_cache(maxsize=32)

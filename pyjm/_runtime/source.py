@@ -8,6 +8,8 @@ from pathlib import Path
 
 from pyjm import _paths
 
+LARGE_REGISTERS = "-ze-opt-large-register-file"  # a device option: 256 a thread, not 128
+
 _SECONDS_BETWEEN_LOOKS = 1.0
 
 

@@ -1,41 +1,80 @@
 """The little that pyjm reads from a SPIR-V module."""
 
+import struct
 from collections.abc import Iterator
 
 KERNEL_PREFIX = "__sycl_kernel_"
+
+_MAGIC = struct.pack("<I", 0x07230203)
 _HEADER_WORDS = 5
 _OP_ENTRY_POINT = 15
 _OP_EXECUTION_MODE = 16
 _OP_FUNCTION = 54
+_OP_DECORATE = 71
 _MODE_SUB_GROUP_SIZE = 35
+_LINKAGE_ATTRIBUTES = 41
+_IMPORT = 1
 
 
-def entry_points(module: bytes) -> Iterator[str]:
+def symbol_of(kernel: str) -> str:
+    """A kernel's name in its module. A mangled name has the prefix inside it already."""
+    return kernel if KERNEL_PREFIX in kernel else KERNEL_PREFIX + kernel
+
+
+def require_whole(module: bytes) -> None:
+    for _ in _instructions(module):
+        pass
+
+
+def entry_points(module: bytes) -> list[str]:
     """The kernels' names, as the source has them if their linkage is C."""
-    return iter(_entry_ids(module))
+    return list(_entry_ids(module))
 
 
 def required_sub_group_size(module: bytes, name: str) -> int | None:
     wanted = [_entry_ids(module)[name], _MODE_SUB_GROUP_SIZE]
-    modes = _operands(module, _OP_EXECUTION_MODE)
+    modes = _declarations(module, _OP_EXECUTION_MODE)
     return next((mode[2] for mode in modes if mode[:2].tolist() == wanted), None)
+
+
+def unresolved_imports(module: bytes) -> list[str]:
+    """Device library functions that the module calls but does not define."""
+    names = (
+        _string(decoration[2:])
+        for decoration in _declarations(module, _OP_DECORATE)
+        if len(decoration) > 3 and (decoration[1], decoration[-1]) == (_LINKAGE_ATTRIBUTES, _IMPORT)
+    )
+    return [name for name in names if name.startswith("__devicelib_")]
 
 
 def _entry_ids(module: bytes) -> dict[str, int]:
     return {
-        entry[2:].tobytes().split(b"\0")[0].decode().removeprefix(KERNEL_PREFIX): entry[1]
-        for entry in _operands(module, _OP_ENTRY_POINT)
+        _string(entry[2:]).removeprefix(KERNEL_PREFIX): entry[1]
+        for entry in _declarations(module, _OP_ENTRY_POINT)
+        if len(entry) > 2
     }
 
 
-def _operands(module: bytes, wanted: int) -> Iterator[memoryview]:
-    """Of each such instruction before the first function."""
-    words = memoryview(module).cast("I")
-    position = _HEADER_WORDS
-    while position < len(words):
-        length, opcode = divmod(words[position], 1 << 16)
-        if opcode == _OP_FUNCTION or length == 0:
+def _string(words: memoryview) -> str:
+    return words.tobytes().partition(b"\0")[0].decode(errors="replace")
+
+
+def _declarations(module: bytes, wanted: int) -> Iterator[memoryview]:
+    """The operands of each such instruction before the first function."""
+    for opcode, operands in _instructions(module):
+        if opcode == _OP_FUNCTION:
             return
         if opcode == wanted:
-            yield words[position + 1 : position + length]
-        position += length
+            yield operands
+
+
+def _instructions(module: bytes) -> Iterator[tuple[int, memoryview]]:
+    if not module.startswith(_MAGIC) or len(module) % 4:
+        raise ValueError("this is no SPIR-V module: it must be 32-bit words, from 0x07230203 on.")
+    words, start = memoryview(module).cast("I"), _HEADER_WORDS
+    while start < len(words):
+        length, opcode = divmod(words[start], 1 << 16)
+        if not start < start + length <= len(words):
+            raise ValueError(f"the SPIR-V module is cut short or damaged at byte {4 * start}.")
+        yield opcode, words[start + 1 : start + length]
+        start += length

@@ -3,13 +3,14 @@
 import warnings
 from functools import lru_cache
 
-from pyjm._arguments import choose
+from pyjm._arguments import one_of
 from pyjm._errors import DeviceError
 from pyjm._restrictions.profiles import Profile, profile_named
 from pyjm._runtime import devices
 from pyjm._runtime.libraries import dpctl, require_unforked
+from pyjm._wording import shown
 
-_BACKENDS = {name: name for name in ("auto", "native", "portable")}
+BACKENDS = ("auto", "native", "portable")
 
 
 class Target:
@@ -22,12 +23,12 @@ class Target:
     def __init__(
         self, device: object = None, arch: str | None = None, backend: str = "auto"
     ) -> None:
-        backend = choose("backend", backend, _BACKENDS)
+        backend = one_of("backend", backend, BACKENDS)
         profile = None if arch is None else profile_named(arch)
         self.queue: dpctl.SyclQueue = devices.queue_for(device)
         self.device: dpctl.SyclDevice = self.queue.sycl_device
-        self.hardware = devices.hardware_of(self.device)
-        self.profile: Profile = profile or self.hardware.profile or profile_named("pvc")
+        self._hardware = devices.hardware_of(self.device)
+        self._profile: Profile = profile or self._hardware.profile or profile_named("pvc")
         obstacle = self._obstacle_to_native()
         if backend == "native" and obstacle:
             raise DeviceError(
@@ -36,7 +37,7 @@ class Target:
             )
         self.backend: str = "portable" if backend == "portable" or obstacle else "native"
         self._lost_its_engine = (
-            backend == "auto" and bool(self.hardware.profile) and not self.hardware.combinations
+            backend == "auto" and bool(self._hardware.profile) and not self._hardware.combinations
         )
         self._shares_host_memory = bool(
             self.device.is_cpu and self.device.has_aspect_usm_system_allocations
@@ -44,15 +45,15 @@ class Target:
 
     @property
     def arch(self) -> str:
-        return self.profile.name
+        return self._profile.name
 
     def _obstacle_to_native(self) -> str | None:
-        own = self.hardware.profile
+        own = self._hardware.profile
         if own is None:
-            return f"it has no matrix hardware that pyjm knows ({self.hardware.architecture})"
-        if not self.hardware.combinations:
+            return f"it has no matrix hardware that pyjm knows ({self._hardware.architecture})"
+        if not self._hardware.combinations:
             return f"it is a {own.name} but reports no matrix combinations, so update its driver"
-        if own.combinations != self.profile.combinations:
+        if own.combinations != self._profile.combinations:
             return f"it is a {own.name}, and the profile asked for is {self.arch}"
         return None
 
@@ -73,7 +74,9 @@ def resolve_target(target: object, queues: dict[str, dpctl.SyclQueue | None]) ->
     if target is None:
         target = _default_target(next(iter(placed.values()), None))
     elif not isinstance(target, Target):
-        raise TypeError(f"target must be a pyjm.Target, not {target!r}. Write pyjm.Target(...).")
+        raise TypeError(
+            f"target must be a pyjm.Target, not {shown(target)}. Write pyjm.Target(...)."
+        )
     for name, queue in placed.items():
         if queue.sycl_device != target.device or queue.sycl_context != target.queue.sycl_context:
             raise ValueError(

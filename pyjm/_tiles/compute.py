@@ -7,9 +7,10 @@ from dataclasses import replace
 from pyjm._arguments import integer, optional_integer
 from pyjm._arrays.scalars import scalar
 from pyjm._errors import DeviceError
-from pyjm._restrictions.access import Access, judge
+from pyjm._restrictions.access import Access
 from pyjm._restrictions.combinations import require_mad
 from pyjm._restrictions.elements import element_of, tile_shape, use_named
+from pyjm._restrictions.judge import judge
 from pyjm._restrictions.verdict import RestrictionError
 from pyjm._runtime.target import Target, resolve_target
 from pyjm._tiles.kernels import copy_kernel, mad_kernel, memory_kernel
@@ -35,7 +36,7 @@ def joint_matrix_fill(
     checked = (height, width) != (None, None)
     target = resolve_target(target, {})
     kind.require_in(target, checked)
-    window = Access(target.profile, kind.element, 1, checked=True, row_index=row, col_index=col)
+    window = Access(target._profile, kind.element, 1, checked=True, row_index=row, col_index=col)
     errors = judge(replace(window, height=height, width=width)).errors
     if out_of_range := [finding for finding in errors if finding.rule == "bounds"]:
         raise RestrictionError(out_of_range)
@@ -71,7 +72,7 @@ def joint_matrix_mad(
         )
     d = c._type if dtype is None else replace(c._type, element=element_of(dtype))
     names = (a._type.element.name, b._type.element.name, c._type.element.name, d.element.name)
-    require_mad(target.profile, names, m, n, k)
+    require_mad(target._profile, names, m, n, k)
     result = RestingTile(d, target)
     operands = [RestingTile(tile._type, target, tile._values) for tile in (a, b, c)]
     mad_kernel(d, a._type, b._type, c._type, target).run(result, *operands)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import SupportsBytes
 
 from pyjm._errors import DeviceError
-from pyjm._isa.gaps import find_gap
+from pyjm._restrictions.gaps import find_gap
 from pyjm._restrictions.operation import MadOperation, Operation
 from pyjm._runtime.program import load_kernel
 from pyjm._runtime.source import Source, kernel_source
@@ -27,7 +27,7 @@ class TileKernel:
             arch=self.target.arch,
             backend=self.target.backend,
             includes=["tiles.hpp"],
-            sub_group_size=self.target.profile.sub_group_size,
+            sub_group_size=self.target._profile.sub_group_size,
         )
 
     def run(self, *arguments: SupportsBytes) -> None:
@@ -39,13 +39,13 @@ class TileKernel:
                 f"{target.arch} ({gap.message}). Use another shape or layout, or "
                 'Target(backend="portable").'
             )
-        lanes = [target.profile.sub_group_size]
+        lanes = [target._profile.sub_group_size]
         kernel = load_kernel(self.source, self.name, target.queue)
         kernel.launch(target.queue, lanes, lanes, [bytes(argument) for argument in arguments])
 
 
 def _forms(target: Target) -> list[str]:
-    return ["offset", *(["checked"] if target.profile.has_block_io else []), "fallback"]
+    return ["offset", *(["checked"] if target._profile.has_block_io else []), "fallback"]
 
 
 def memory_kernel(verb: str, form: str, kind: TileType, target: Target) -> TileKernel:
@@ -91,6 +91,6 @@ def mad_kernel(d: TileType, a: TileType, b: TileType, c: TileType, target: Targe
     mad = MadOperation(
         (a.element.name, b.element.name, c.element.name, d.element.name),
         (*d.shape, a.shape[1]),
-        target.profile.sub_group_size,
+        target._profile.sub_group_size,
     )
     return _combining("multiply_tiles", [d, a, b, c], [mad], target)

@@ -80,7 +80,7 @@ def _prepare(
             f"and an access converts nothing. Use an array of {kind.element.dtype}, or convert "
             "the tile with pyjm.joint_matrix_copy."
         )
-    access = request.access(surface, target.profile, kind.element)
+    access = request.access(surface, target._profile, kind.element)
     access = replace(access, use=kind.use, shape=kind.shape)
     if request.form == "fallback":
         enforce(judge_fallback(access, surface, is_store))

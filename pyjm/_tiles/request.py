@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from pyjm._arguments import digits, flag, integer, optional_integer
+from pyjm._arguments import flag, integer, optional_integer
 from pyjm._arrays.surface import Surface
-from pyjm._restrictions.access import Access, judge
+from pyjm._restrictions.access import Access
 from pyjm._restrictions.elements import Element, layout_named, to_storage
+from pyjm._restrictions.judge import judge
 from pyjm._restrictions.profiles import Profile, profile_named
 from pyjm._restrictions.verdict import Finding, RestrictionError, Verdict, verdict_of
+from pyjm._wording import digits
 
 
 @dataclass(frozen=True)

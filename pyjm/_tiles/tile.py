@@ -9,9 +9,10 @@ from numpy.typing import DTypeLike, NDArray
 
 from pyjm._arrays.packed import split_words
 from pyjm._arrays.view import view_of_host
-from pyjm._restrictions.access import Access, judge
+from pyjm._restrictions.access import Access
 from pyjm._restrictions.check import padded_stride
-from pyjm._restrictions.elements import Element, to_storage
+from pyjm._restrictions.elements import Element, cxx_layout, to_storage
+from pyjm._restrictions.judge import judge
 from pyjm._restrictions.operation import TileOperation
 from pyjm._restrictions.verdict import RestrictionError
 from pyjm._runtime.memory import DeviceBuffer
@@ -33,20 +34,19 @@ class TileType:
 
     @property
     def cxx(self) -> str:
-        layout = "ext_intel_packed" if self.layout == "packed" else self.layout
-        rows, cols = self.shape
-        return f"tile_call<{self.element.cxx}, use::{self.use}, {rows}, {cols}, layout::{layout}>"
+        (rows, cols), layout = self.shape, cxx_layout(self.layout)
+        return f"tile_call<{self.element.cxx}, use::{self.use}, {rows}, {cols}, {layout}>"
 
     def operation(self, kind: str, form: str, target: Target) -> TileOperation:
         memory = "local" if form == "fallback" else "global"
         return TileOperation(
             *(kind, self.element.name, self.use, *self.shape, self.layout, form, memory),
-            target.profile.sub_group_size,
+            target._profile.sub_group_size,
         )
 
     def require_in(self, target: Target, checked: bool = False) -> None:
         access = Access(
-            target.profile, self.element, 0, use=self.use, shape=self.shape, checked=checked
+            target._profile, self.element, 0, use=self.use, shape=self.shape, checked=checked
         )
         if missing := [found for found in judge(access).errors if found.rule == "combination"]:
             raise RestrictionError(missing)
@@ -55,10 +55,19 @@ class TileType:
 class Tile:
     """The values of a joint_matrix between two calls. `numpy.asarray` gives them."""
 
-    def __init__(self, values: NDArray[Any], element: Element, use: str, target: Target) -> None:
-        self._values = values
-        self._type = TileType.plain(element, use, (values.shape[0], values.shape[1]))
-        self._target = target
+    _values: NDArray[Any]
+    _type: TileType
+    _target: Target
+
+    def __init__(self, *_: object, **__: object) -> None:
+        raise TypeError("make a Tile with pyjm.joint_matrix_load or pyjm.joint_matrix_fill.")
+
+    @classmethod
+    def _of(cls, values: NDArray[Any], kind: TileType, target: Target) -> "Tile":
+        tile = object.__new__(cls)
+        tile._values, tile._target = values, target
+        tile._type = TileType.plain(kind.element, kind.use, kind.shape)
+        return tile
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -126,4 +135,4 @@ class RestingTile:
     def collect(self) -> Tile:
         self._buffer.read(self._memory)
         values = np.array(self._logical.reshape(self._kind.shape), order="C")
-        return Tile(values, self._kind.element, self._kind.use, self._target)
+        return Tile._of(values, self._kind, self._target)

@@ -73,6 +73,24 @@ py::tuple evaluate_access(const std::string &arch, const std::string &type, cons
   return py::make_tuple(names_in(result.broken), names_in(result.unchecked), line_offset(call));
 }
 
+// A Python integer, so that a finding can quote an index of any size.
+struct unbounded {
+  py::object value;
+
+  unbounded operator/(int divisor) const { return {value.attr("__floordiv__")(divisor)}; }
+  unbounded operator%(int divisor) const { return {value.attr("__mod__")(divisor)}; }
+  unbounded operator*(int factor) const { return {value * py::int_(factor)}; }
+  unbounded operator+(const unbounded &other) const { return {value + other.value}; }
+};
+
+py::tuple storage_of(const py::int_ &row, const py::int_ &col, const std::string &layout,
+                     const std::string &type) {
+  const auto stored =
+      to_storage(std::pair<unbounded, unbounded>({row}, {col}),
+                 named<tile_layout>(layout_names, layout), named<element>(element_names, type));
+  return py::make_tuple(stored.first.value, stored.second.value);
+}
+
 py::list list_combinations(const std::string &arch) {
   const auto sizes = [](dimension one) { return py::make_tuple(one.size, one.is_maximum); };
   const auto name = [](element type) { return element_names.at(static_cast<int>(type)); };
@@ -118,9 +136,10 @@ PYBIND11_MODULE(_rules, module) {
     elements[name] = py::make_tuple(size_of(type), elements_per_word(type));
   }
   module.attr("ELEMENTS") = elements;
+  module.attr("USES") = py::tuple(py::cast(use_names));
+  module.attr("LAYOUTS") = py::tuple(py::cast(layout_names));
 
   module.attr("MAX_STRIDE_BYTES") = max_stride_bytes;
-  module.attr("BASE_ALIGNMENT_BYTES") = base_alignment_bytes;
   module.attr("MAX_INDEX") = max_index;
   module.attr("MAX_EXTENT") = max_extent;
   module.attr("PITCH_MULTIPLE_BYTES") = pitch_multiple_bytes;
@@ -133,6 +152,10 @@ PYBIND11_MODULE(_rules, module) {
   module.def("required_stride_multiple", [](const std::string &arch, const std::string &type) {
     return required_stride_multiple(engine_of(arch), named<element>(element_names, type));
   });
+  module.def("required_base_alignment", [](const std::string &arch, const std::string &type) {
+    return required_base_alignment(engine_of(arch), named<element>(element_names, type));
+  });
+  module.def("to_storage", storage_of);
   module.def("evaluate", evaluate_access, "arch"_a, "type"_a, "stride"_a, "address"_a, "layout"_a,
              "checked"_a, "use"_a, "shape"_a, "row_index"_a, "col_index"_a, "height"_a, "width"_a,
              "capacity"_a);

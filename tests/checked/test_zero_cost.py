@@ -5,10 +5,10 @@ import re
 import shutil
 
 import pytest
+from helpers import compile_kernel
 
 from pyjm._checked.build_flags import compiler_flags, offset_overloads_flags
 from pyjm._checked.translation import UserKernel
-from pyjm._isa.build import compile_kernel
 from pyjm._restrictions.profiles import profile_named
 from pyjm._runtime.source import kernel_source
 

@@ -4,7 +4,7 @@ import pytest
 
 from pyjm import DeviceError
 from pyjm._isa.build import compiler_version
-from pyjm._isa.gaps import gaps_of
+from pyjm._restrictions.gaps import gaps_of
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def needs_compiler(request):
             warnings.warn(f"NO MACHINE CODE WAS CHECKED FOR {arch}: {error}", stacklevel=1)
             pytest.skip(str(error))
         if version not in {gap.compiler for gap in gaps_of(arch)}:
-            reason = f"{version} IS NOT THE SURVEYED COMPILER: run tools/check-gaps {arch}"
+            reason = f"{version} IS NOT THE SURVEYED COMPILER: run tools/check_gaps.py {arch}"
             warnings.warn(reason, stacklevel=1)
             request.applymarker(pytest.mark.xfail(reason=reason, strict=False))
 

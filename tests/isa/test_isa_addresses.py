@@ -10,10 +10,10 @@ from itertools import product
 from typing import NamedTuple
 
 import pytest
+from gap_survey import probe_modules
 
 import pyjm
 from pyjm._isa.build import machine_code
-from pyjm._isa.survey import probe_modules
 from pyjm._restrictions.elements import ELEMENTS, to_storage
 from pyjm._restrictions.operation import TileOperation
 

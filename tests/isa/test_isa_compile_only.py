@@ -14,15 +14,15 @@ from pyjm.conformance.compile_only import check_kernel
 from pyjm._isa.build import machine_code
 from pyjm._isa.code import Counts, KernelCode
 from pyjm._isa.expected import wrong_instructions
-from pyjm._isa.gaps import gaps_of
-from pyjm._isa.imports import unresolved_imports
+from pyjm._restrictions.gaps import gaps_of
 from pyjm._restrictions.operation import MadOperation, TileOperation
+from pyjm._runtime.spirv import unresolved_imports
 
 LOAD = TileOperation("load", "fp32", "accumulator", 8, 16, form="offset")
 STORE = replace(LOAD, kind="store")
 FALLBACK = replace(LOAD, form="fallback")
 MAD = MadOperation(("uint8", "int8", "int32", "int32"), (8, 16, 32))
-CI = Path(__file__).parents[2] / "tools" / "ci-compile-only"
+CI = Path(__file__).parents[2] / "tools" / "ci_compile_only.py"
 
 
 @pytest.mark.parametrize(

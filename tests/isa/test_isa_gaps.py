@@ -6,9 +6,9 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 import pytest
+from gap_survey import specified_operations, survey
 
-from pyjm._isa.gaps import all_gaps, find_gap, gaps_of
-from pyjm._isa.survey import specified_operations, survey
+from pyjm._restrictions.gaps import all_gaps, find_gap, gaps_of
 from pyjm._restrictions.operation import MadOperation, TileOperation
 
 TOOLS = Path(__file__).parents[2] / "tools"
@@ -70,19 +70,19 @@ def test_the_compiler_fails_in_each_gap_and_not_beside_them(arch, needs_compiler
 @pytest.mark.parametrize("arch", ["pvc", "bmg", "dg2", "spr", "gnr"])
 def test_a_sample_of_all_operations_agrees_with_the_table(arch, needs_compiler):
     needs_compiler(arch)
-    command = [sys.executable, TOOLS / "check-gaps", arch, "--sample", "100"]
+    command = [sys.executable, TOOLS / "check_gaps.py", arch, "--sample", "100"]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout + result.stderr
     assert "100 operations" in result.stdout
 
 
 def test_the_page_is_current():
-    subprocess.run([sys.executable, TOOLS / "write-gaps-page", "--check"], check=True)
+    subprocess.run([sys.executable, TOOLS / "gaps_page.py", "--check"], check=True)
 
 
 def test_a_look_up_loads_no_runtime():
     script = (
-        "import sys; from pyjm._isa.gaps import find_gap; find_gap('pvc', []);"
+        "import sys; from pyjm._restrictions.gaps import find_gap; find_gap('pvc', []);"
         "assert not {'dpctl', 'numpy', 'subprocess'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -4,10 +4,10 @@ import re
 from functools import cache
 
 import pytest
+from helpers import compile_kernel
 from isa_kernels import native
 
 from pyjm import CompileError
-from pyjm._isa.build import compile_kernel
 
 pytestmark = pytest.mark.device
 

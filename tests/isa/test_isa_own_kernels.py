@@ -4,12 +4,12 @@ from itertools import product
 from types import SimpleNamespace
 
 import pytest
+from helpers import compile_kernel
 
 from pyjm import CompileError, DeviceError
-from pyjm._isa.build import compile_kernel
 from pyjm._isa.expected import wrong_instructions
-from pyjm._isa.gaps import find_gap
 from pyjm._restrictions.elements import ELEMENTS
+from pyjm._restrictions.gaps import find_gap
 from pyjm._restrictions.profiles import profile_named
 
 pytest.importorskip("dpctl")

@@ -43,7 +43,7 @@ def as_if_on(arch):
         sources.append(source.text)
 
     def engine_tiles(product, target):
-        return tuning.engine_tuning(target.profile, product.types, "portable")
+        return tuning.engine_tuning(target._profile, product.types, "portable")
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(DeviceBuffer, "__init__", tracked)

@@ -103,7 +103,7 @@ def test_a_tile_really_moves_at_the_longest_stride_and_past_4_gib(
 @pytest.mark.parametrize("kept", [0, 52, 53])
 def test_a_device_must_report_its_whole_table(target, quick, kept):
     hardware = SimpleNamespace(
-        profile=target.profile, combinations=target.profile.combinations[:kept]
+        profile=target._profile, combinations=target._profile.combinations[:kept]
     )
     context = SimpleNamespace(target=SimpleNamespace(hardware=hardware, arch="pvc"))
     if kept == 53:

@@ -1,13 +1,10 @@
 """tools/mutation.py: its faults still fit the headers, and it counts only real catches."""
 
-import sys
 from fnmatch import fnmatchcase
-from pathlib import Path
 
 import pytest
 
 pytest.importorskip("dpctl", reason="Intel's SYCL runtime needs x86-64 Linux")
-sys.path.append(str(Path(__file__).parents[2] / "tools"))
 
 import mutation
 from mutation_faults import FAULTS, Fault

@@ -3,31 +3,21 @@
 import struct
 from collections.abc import Iterable
 
+from pyjm._restrictions.elements import ELEMENTS, cxx_layout
 from pyjm._restrictions.operation import MadOperation, Operation, TileOperation
 
 from ...case import KernelSource
 from ...oracle.layouts import Placement, Tile
 from .sweep import Product
 
-CXX_TYPES = {
-    "bf16": "pyjm::bfloat16",
-    "fp16": "pyjm::half",
-    "tf32": "pyjm::precision::tf32",
-    "fp32": "float",
-    "int8": "std::int8_t",
-    "uint8": "std::uint8_t",
-    "int32": "std::int32_t",
-}
-
 # Kernels that differ in their includes cannot share a build, so most take all of these.
 COMMON_INCLUDES = ("suite/common.hpp",)
 
 
 def kind(tile: Tile) -> str:
-    layout = "ext_intel_packed" if tile.layout == "packed" else tile.layout
     return (
-        f"suite::kind<{CXX_TYPES[tile.element.name]}, pyjm::use::{tile.use}, "
-        f"{tile.rows}, {tile.cols}, pyjm::layout::{layout}>"
+        f"suite::kind<{ELEMENTS[tile.element.name].cxx}, pyjm::use::{tile.use}, "
+        f"{tile.rows}, {tile.cols}, {cxx_layout(tile.layout)}>"
     )
 
 

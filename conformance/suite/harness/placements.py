@@ -58,7 +58,7 @@ def _checked(tile: Tile) -> Iterator[Variant]:
     (rows, cols), step = tile.stored_shape, tile.element.per_word
     # The matrix is at least a line wide, as hardware needs, and narrower than its stride.
     row, col = 2 * step, LINE_BYTES // tile.element.size + step
-    whole, half = (-(-count // step) * step for count in (cols, cols // 2))
+    whole, half = (round_up(tile.element, count, WORD_BYTES) for count in (cols, cols // 2))
 
     def window(rows_inside: int, cols_inside: int) -> Placement:
         return Placement(roomy_stride(tile), row, col, 0, (row + rows_inside, col + cols_inside))

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pyjm import _rules
+
 from ...case import Context, KernelSource
 from .kernel_text import entry_point
 from .memory import download, upload
 
 # The values of pyjm::rules::element and pyjm::rules::tile_layout.
-ELEMENT_CODES = {"bf16": 0, "fp16": 1, "tf32": 2, "fp32": 3, "int8": 5, "uint8": 6, "int32": 7}
-LAYOUT_CODES = {"row_major": 0, "col_major": 1, "packed": 2}
+ELEMENT_CODES = {name: code for code, name in enumerate(_rules.ELEMENTS)}
+LAYOUT_CODES = {name: code for code, name in enumerate(_rules.LAYOUTS)}
 
 
 def judge(subject: str, size: int) -> KernelSource:

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from pyjm._arithmetic import divide_up
+
 from ...oracle.elements import Array, Element
 
 
@@ -40,7 +42,7 @@ def fingerprints(
         palette = distinct_values(rng, element, count + 1)
         labels, digits = np.divmod(labels, len(palette) - 1)
         yield palette[-1], palette[digits]
-        count = -(-count // (len(palette) - 1))
+        count = divide_up(count, len(palette) - 1)
         if count == 1:
             return
 

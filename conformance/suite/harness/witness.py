@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from pyjm._arithmetic import divide_up
 from pyjm._restrictions.operation import Operation
 
 from ...oracle.elements import Array
@@ -65,7 +66,7 @@ class Observation:
         selector, passes = witness.selector, 1
         if selector is not None:
             depth, step = self._tile.shape[self._axis], selector.shape[self._axis]
-            passes = -(-depth // step)
+            passes = divide_up(depth, step)
             slices = np.eye(passes * step, depth).reshape(passes, step, depth)
             slices = slices.transpose(0, 2, 1) if self._axis else slices
             self._selectors = PlainArea(queue, selector, passes)

@@ -19,14 +19,8 @@ struct position {
 // The storage coordinates of a logical element.
 template <layout Layout, typename T>
 PYJM_INLINE constexpr position storage_position(std::size_t row, std::size_t col) {
-  if constexpr (Layout == layout::col_major) {
-    return {col, row};
-  } else if constexpr (Layout == layout::ext_intel_packed) {
-    constexpr std::size_t per_word = detail::per_word<T>;
-    return {row / per_word, col * per_word + row % per_word};
-  } else {
-    return {row, col};
-  }
+  return rules::to_storage(position{row, col}, static_cast<rules::tile_layout>(Layout),
+                           detail::element_of<T>());
 }
 
 // The arguments of a checked form: the matrix's extent and the tile's place, as stored.

@@ -57,9 +57,7 @@ constexpr advice advice_for(rules::rule which, const signature &call, const viol
     return {"make the stride at least",
             call.form == static_cast<int>(form::checked) ? what.first.width : tile_row};
   case rule::base_alignment:
-    return {"make the address a multiple of",
-            has_block_io(config::engine) && size < base_alignment_bytes ? base_alignment_bytes
-                                                                        : size};
+    return {"make the address a multiple of", required_base_alignment(config::engine, type)};
   case rule::column_alignment: return {"make col_index a multiple of", elements_per_word(type)};
   case rule::row_alignment: return {"make row_index a multiple of", elements_per_word(type)};
   case rule::width_multiple: return {"make width a multiple of", elements_per_word(type)};

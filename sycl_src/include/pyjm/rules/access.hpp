@@ -50,6 +50,12 @@ constexpr std::int64_t required_stride_multiple(engine unit, element type) {
   return is_nvidia(unit) && half_or_float ? nvidia_stride_multiple_bytes : size_of(type);
 }
 
+// What the pointer must be a multiple of, in bytes.
+constexpr std::int64_t required_base_alignment(engine unit, element type) {
+  return has_block_io(unit) && size_of(type) < base_alignment_bytes ? base_alignment_bytes
+                                                                    : size_of(type);
+}
+
 // A stride of this many bytes' multiple breaks no rule and draws no warning.
 constexpr std::int64_t preferred_stride_multiple(engine unit) {
   return is_nvidia(unit) ? nvidia_stride_multiple_bytes : surface_alignment_bytes;
@@ -167,8 +173,7 @@ constexpr verdict evaluate_memory(engine unit, const access &call) {
       rule::stride_multiple, true,
       detail::byte_residue(call.stride, call.type, required_stride_multiple(unit, call.type)) == 0);
   result.judge(rule::base_alignment, true,
-               call.address % size_of(call.type) == 0 &&
-                   (!has_block_io(unit) || call.address % base_alignment_bytes == 0));
+               call.address % required_base_alignment(unit, call.type) == 0);
 
   // No engine can start a packed tile in the middle of a word.
   const int step = elements_per_word(call.type);

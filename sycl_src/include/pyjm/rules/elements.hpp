@@ -34,12 +34,15 @@ struct extent {
   std::int64_t cols = 0;
 };
 
-// The rows and columns that a logical tile covers in memory. Positions map the same way.
-constexpr extent to_storage(extent logical, tile_layout layout, element type) {
+// The storage coordinates of a logical position, or the storage extent of a logical one. `Pair` is
+// a row and a column in any kind of integer.
+template <typename Pair = extent>
+constexpr Pair to_storage(const Pair &logical, tile_layout layout, element type) {
+  const auto &[row, col] = logical;
+  const int per_word = elements_per_word(type);
   switch (layout) {
-  case tile_layout::col_major: return {logical.cols, logical.rows};
-  case tile_layout::packed:
-    return {logical.rows / elements_per_word(type), logical.cols * elements_per_word(type)};
+  case tile_layout::col_major: return {col, row};
+  case tile_layout::packed: return {row / per_word, col * per_word + row % per_word};
   default: return logical;
   }
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env python
-"""Builds a minimal kernel for each operation of a profile, and compares with pyjm/_isa/gaps.toml.
+"""Builds a minimal kernel for each operation of a profile, and compares with gaps.toml.
 
 Exits 1 if an operation fails and is not listed, builds and is listed, or if no operation of a gap
 gives that gap's message.
@@ -9,10 +9,11 @@ import argparse
 import random
 import sys
 
+from gap_survey import specified_operations, survey
+
 from pyjm._errors import DeviceError
 from pyjm._isa.build import compiler_version
-from pyjm._isa.gaps import find_gap, gaps_of
-from pyjm._isa.survey import specified_operations, survey
+from pyjm._restrictions.gaps import find_gap, gaps_of
 
 
 def disagreements(arch: str, sample: int | None) -> list[str]:

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from pyjm._errors import DeviceError
 from pyjm._isa.build import compiler_version
-from pyjm._isa.gaps import gaps_of
+from pyjm._restrictions.gaps import gaps_of
 
 MOST_CASES_SHOWN = 20
 
@@ -47,7 +47,7 @@ def judge(arch: str, keyword: str) -> int:
         f"{len(moved)} CASES FOR {arch} DISAGREE WITH THE TABLE OF GAPS.",
         f"The table is from {', '.join(sorted(surveyed))}, and this is {compiler}.",
         *(f"{case['outcome']}: {case['id']}" for case in moved[:MOST_CASES_SHOWN]),
-        f"Run tools/check-gaps {arch}, and edit pyjm/_isa/gaps.toml.",
+        f"Run tools/check_gaps.py {arch}, and edit pyjm/_restrictions/gaps.toml.",
     )
     # A source that DPC++ rejects is our own fault, whichever compiler comes after it.
     is_ours = any(case.get("message", "").startswith("build failure") for case in moved)

@@ -1,17 +1,17 @@
 #!/usr/bin/env python
-"""Writes docs/gaps.md from pyjm/_isa/gaps.toml. With --check, exits 1 if it is out of date."""
+"""Writes docs/gaps.md from gaps.toml. With --check, exits 1 if it is out of date."""
 
 import argparse
 import sys
 from pathlib import Path
 
-from pyjm._isa.gaps import all_gaps
+from pyjm._restrictions.gaps import all_gaps
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "gaps.md"
 HEADINGS = {"xmx16": "PVC and later GPUs", "xmx8": "DG2 and Arrow Lake H", "amx": "AMX"}
 SURVEYED = {"xmx16": "`pvc` and `bmg`", "xmx8": "`dg2`", "amx": "`spr`"}
 INTRODUCTION = """\
-<!-- tools/write-gaps-page writes this page from pyjm/_isa/gaps.toml. -->
+<!-- tools/gaps_page.py writes this page from pyjm/_restrictions/gaps.toml. -->
 # Specified, but not buildable
 
 The specifications promise these operations, and Intel's compilers do not build them.
@@ -23,7 +23,7 @@ The specifications promise these operations, and Intel's compilers do not build 
 A row about loads or stores covers the regular and offset forms, local memory and `fallback=True`,
 and the checked forms too. Each message is the compiler's, for one operation of its row.
 
-`tools/check-gaps ARCH` builds a minimal kernel for each type, shape, layout, form and sub-group
+`tools/check_gaps.py ARCH` builds a minimal kernel for each type, shape, layout, form and sub-group
 size, and lists where the compiler disagrees with this page. For AMX it takes three shapes of each
 type. Nothing is run: an operation that builds may still be wrong on hardware.
 """
@@ -53,7 +53,7 @@ def main() -> int:
     if not parser.parse_args().check:
         PAGE.write_text(page(), encoding="utf-8")
     elif PAGE.read_text(encoding="utf-8") != page():
-        print(f"{PAGE} is out of date: run tools/write-gaps-page", file=sys.stderr)
+        print(f"{PAGE} is out of date: run tools/gaps_page.py", file=sys.stderr)
         return 1
     return 0
 

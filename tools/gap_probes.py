@@ -1,13 +1,9 @@
 """The smallest kernel for each operation, so that a compiler's refusal has only one cause."""
 
-from pyjm._restrictions.elements import ELEMENTS
+from pyjm._restrictions.elements import ELEMENTS, cxx_layout
 from pyjm._restrictions.operation import MadOperation, Operation, TileOperation
 
 INCLUDES = ("pyjm/matrix.hpp", "sycl/ext/oneapi/experimental/work_group_memory.hpp")
-
-
-def _layout(name: str) -> str:
-    return f"pyjm::layout::{'ext_intel_packed' if name == 'packed' else name}"
 
 
 def _stored(element: str) -> str:
@@ -15,7 +11,7 @@ def _stored(element: str) -> str:
 
 
 def _declare(name: str, element: str, use: str, rows: int, cols: int, layout: str) -> str:
-    in_type = "" if use == "accumulator" else f", {_layout(layout)}"
+    in_type = "" if use == "accumulator" else f", {cxx_layout(layout)}"
     return (
         f"pyjm::joint_matrix<sycl::sub_group, {ELEMENTS[element].cxx}, pyjm::use::{use}, "
         f"{rows}, {cols}{in_type}> {name};"
@@ -28,7 +24,7 @@ def _consume(name: str) -> str:
 
 
 def _tile_statements(operation: TileOperation) -> list[str]:
-    rows, cols, layout = operation.rows, operation.cols, _layout(operation.layout)
+    rows, cols, layout = operation.rows, operation.cols, cxx_layout(operation.layout)
     if operation.kind == "prefetch":
         return [f"pyjm::joint_matrix_prefetch<{rows}, {cols}>(group, data, stride, {layout});"]
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 
+import gap_probes as probes
+
 from pyjm._errors import CompileError
-from pyjm._isa import probes
 from pyjm._isa.build import machine_code
 from pyjm._isa.expected import wrong_instructions
 from pyjm._restrictions.elements import ELEMENTS

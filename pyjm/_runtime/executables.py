@@ -1,4 +1,4 @@
-"""Finding and running the compilers."""
+"""Finding and running the tools that are installed apart from pyjm: icpx, ocloc and others."""
 
 import os
 import shutil
@@ -21,7 +21,8 @@ def find_program(name: str, variable: str | None, advice: str, *, beside: str = 
     neighbour = shutil.which(beside) if beside else None
     found = (neighbour and shutil.which(Path(neighbour).with_name(name))) or shutil.which(name)
     if not found:
-        raise DeviceError(f"{name} is not on PATH. {advice}")
+        unset = f", and {variable} is not set" if variable else ""
+        raise DeviceError(f"there is no {name} on PATH{unset}. {advice}")
     return str(Path(found).absolute())
 
 

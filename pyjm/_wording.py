@@ -1,0 +1,37 @@
+"""Values as messages show them."""
+
+import reprlib
+from collections.abc import Iterable
+
+
+def digits(value: int) -> str:
+    """Python refuses to print a very long number."""
+    if value.bit_length() <= 256:
+        return str(value)
+    return f"about {'-' if value < 0 else ''}2^{value.bit_length() - 1}"
+
+
+class _BriefRepr(reprlib.Repr):
+    def __init__(self) -> None:
+        super().__init__()
+        self.maxstring = self.maxother = 80
+
+    def repr_int(self, x: int, level: int) -> str:
+        return digits(x)
+
+
+def shown(value: object) -> str:
+    """`repr` of whatever a caller passed. It stays short, and it cannot fail."""
+    return _BriefRepr().repr(value)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def suggestion(typed: str, choices: Iterable[str]) -> str:
+    """A sentence that starts with a space, or nothing if no choice is close."""
+    import difflib  # slow to import, and `pyjm check` is meant to start fast
+
+    close = difflib.get_close_matches(typed, choices, n=1)
+    return f" Did you mean {close[0]!r}?" if close else ""
