@@ -48,8 +48,12 @@ class Unsupported(Exception):
     """The device lacks something that the case needs. This is never a pass."""
 
 
-class KnownFault(Unsupported):
+class KnownFault(Mismatch):
     """A wrong result with a known cause in a driver that is not the one being qualified."""
+
+    def __init__(self, message: str, cause: str) -> None:
+        super().__init__(message)
+        self.cause = cause
 
 
 @dataclass(frozen=True)

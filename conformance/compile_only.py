@@ -1,7 +1,5 @@
 """Judging a kernel by its machine code, where there is no hardware to run it on."""
 
-import os
-
 from pyjm._errors import CompileError
 from pyjm._isa.build import compiler_version, machine_code
 from pyjm._isa.expected import wrong_instructions
@@ -11,12 +9,11 @@ from .case import KernelSource, Mismatch
 __all__ = ["check_kernel", "compiler_version"]
 
 
-def check_kernel(kernel: KernelSource, spirv: bytes, arch: str) -> None:
+def check_kernel(kernel: KernelSource, spirv: bytes, arch: str, *, block_io: bool = True) -> None:
     """Raises Mismatch unless the kernel builds, and into the instructions that its calls need."""
     try:
         code = machine_code(spirv, arch)[kernel.name]
     except CompileError as error:
         raise Mismatch(str(error)) from None
-    block_io = os.environ.get("IGC_JointMatrixLoadStoreOpt", "3") not in ("0", "1", "2")  # noqa: SIM112
     if faults := wrong_instructions(code, kernel.operations, arch, block_io=block_io):
         raise Mismatch(f"it builds, but {'; and '.join(faults)}.")

@@ -22,16 +22,20 @@ from .plan import Settings
 from .workspace import Failure, WorkerFiles, Workspace, shortened
 
 
-def record_of(case: Case, device: str, settings: Settings, failure: Failure | None) -> Record:
+def record_of(
+    case: Case, device: str, settings: Settings, failure: Failure | None, *, has_run: bool
+) -> Record:
+    """`has_run` is false if the failure is the build's."""
     success: Outcome = "built" if settings.compile_only else "pass"
     record = Record(
         case.id, device, success, case.rule, *case.cell, interpretation=case.interpretation or ""
     )
     if failure:
         record = replace(record, **vars(failure))
-    if gap := known_gap(case.kernel, settings):
+    ran_wrongly = has_run and record.outcome in FAILURES
+    if gap := known_gap(case.kernel, settings, ran_wrongly=ran_wrongly):
         return record.excused("gap", gap)
-    if case.interpretation and record.outcome in FAILURES:
+    if case.interpretation and ran_wrongly:
         return record.excused("interpretation", case.interpretation)
     return record
 
@@ -39,8 +43,6 @@ def record_of(case: Case, device: str, settings: Settings, failure: Failure | No
 def _failure_from(error: BaseException) -> Failure:
     if isinstance(error, Unsupported):
         return Failure("unsupported", str(error))
-    if isinstance(error, BuildFailed):
-        return error.failure
     if isinstance(error, Mismatch):
         return Failure("fail", shortened(str(error)), cell_map=error.cell_map)
     message = shortened(f"{type(error).__name__}: {error}")
@@ -81,11 +83,13 @@ class Executor:
     def run(self, case: Case, build: Build) -> Record:
         started = time.monotonic()
         self._begin(case)
-        failure, known_cause = None, None
+        failure, known_cause, has_run = None, None, not self._settings.compile_only
         try:
             self._perform(case, build)
+        except BuildFailed as error:
+            failure, has_run = error.failure, False
         except KnownFault as fault:
-            failure, known_cause = Failure("fail", str(fault)), str(fault)
+            failure, known_cause = _failure_from(fault), fault.cause
         except (Exception, SystemExit) as error:
             failure = _failure_from(error)
             self.device_is_suspect = isinstance(error, RuntimeError | MemoryError)
@@ -93,7 +97,7 @@ class Executor:
         output = self._files.take_output()
         if failure and output:
             failure = replace(failure, log=shortened(f"{failure.log}\n{output}"))
-        record = record_of(case, self._device, self._settings, failure)
+        record = record_of(case, self._device, self._settings, failure, has_run=has_run)
         if known_cause:
             record = record.excused("known_fault", known_cause)
         return replace(record, seconds=round(time.monotonic() - started, 4))
@@ -112,12 +116,14 @@ class Executor:
         case.run(CaseContext(target, seed, lambda: self._load(case, build, target)))
 
     def _compile(self, case: Case, build: Build) -> None:
-        kernel = case.kernel
+        kernel, settings = case.kernel, self._settings
         assert kernel is not None
         _, spirv = self._builder.translate(kernel, build)
         self._builder.attempt(
             (self._device, kernel.name),
-            lambda: compile_only.check_kernel(kernel, spirv, self._settings.arch),
+            lambda: compile_only.check_kernel(
+                kernel, spirv, settings.arch, block_io=settings.allows_block_io
+            ),
         )
 
     def _load(self, case: Case, build: Build, target: Target) -> DeviceKernel:

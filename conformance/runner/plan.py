@@ -15,6 +15,10 @@ class Settings:
     case_timeout: float
     build_timeout: float
 
+    @property
+    def allows_block_io(self) -> bool:
+        return self.load_store_opt in (None, 3)
+
 
 @dataclass(frozen=True)
 class Batch:

@@ -126,7 +126,9 @@ class Supervisor:
         if step.kind == "case":
             failure = replace(failure, message=f"the case {failure.message}")
             case = self._cases[step.subject]
-            self._results.add(record_of(case, device_id, self._plan.settings, failure))
+            self._results.add(
+                record_of(case, device_id, self._plan.settings, failure, has_run=True)
+            )
         elif step.kind == "build":
             # The next worker finds this, and splits the build or fails the kernel's cases.
             failure = replace(failure, message=f"its kernel's build {failure.message}")

@@ -96,18 +96,13 @@ def _run(
     find_faults = faults_of_joint if kernel.call == "joint" else faults_over_group
     for shape in shapes:
         inputs, init = scan_inputs(context.rng, kernel.operator, dtype, prod(shape))
-        inputs, scan = (
-            inputs.reshape(shape),
-            Scan(kernel.operator, inclusive, init if with_init else None),
-        )
+        inputs = inputs.reshape(shape)
+        scan = Scan(kernel.operator, inclusive, init if with_init else None)
         table = kernel.run(context, launch, scan, inputs)
         if faults := list(islice(find_faults(launch, scan, inputs, table), 3)):
             carries = kernel.call == "joint" and shape[1] > launch.items
-            is_affected = (kernel.scope, kernel.size, launch.local_range[-1] % 32) == (
-                "work_group",
-                32,
-                0,
-            )
+            has_whole_sub_groups = kernel.size == 32 and launch.local_range[-1] % 32 == 0
+            is_affected = kernel.scope == "work_group" and has_whole_sub_groups
             if device.is_cpu and carries and is_affected:
-                raise KnownFault(f"{_BROADCAST_FAULT} Here, {faults[0]}")
+                raise KnownFault("; ".join(faults), _BROADCAST_FAULT)
             raise Mismatch("; ".join(faults))

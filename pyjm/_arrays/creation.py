@@ -13,7 +13,7 @@ from pyjm._arrays.transfer import allocate
 from pyjm._arrays.view import Shape, View
 from pyjm._restrictions.elements import dtype_of
 from pyjm._runtime.target import Target, resolve_target
-from pyjm._wording import digits
+from pyjm._wording import digits, shown
 
 _MOST_DIMENSIONS = 32
 _LONGEST_AXIS = 1 << 48
@@ -42,13 +42,22 @@ def empty(shape: int | Sequence[int], dtype: object, *, target: Target | None = 
 
 def asarray(array: object, *, target: Target | None = None) -> Array:
     """The values as `empty` would lay them out. A device array that is so already is not copied."""
-    view = as_view(np.asarray(array) if isinstance(array, list | tuple) else array, "array")
+    view = as_view(_from_lists(array) if isinstance(array, list | tuple) else array, "array")
     target = resolve_target(target, {"array": view.queue})
     if view.queue is not None and _is_padded(view, target._profile.preferred_stride_multiple):
         return array if isinstance(array, Array) else Array(view)
     padded = allocate_padded(view.shape, view.dtype, target)
     copy(padded, view, target)
     return Array(padded)
+
+
+def _from_lists(lists: Sequence[object]) -> object:
+    try:
+        return np.asarray(lists)
+    except ValueError:
+        raise ValueError(
+            f"array is {shown(lists)}, whose rows differ in length. Pad them."
+        ) from None
 
 
 def _is_padded(view: View, line: int) -> bool:

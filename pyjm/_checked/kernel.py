@@ -19,6 +19,7 @@ from pyjm._restrictions.verdict import enforce
 from pyjm._runtime import program
 from pyjm._runtime.source import Source
 from pyjm._runtime.target import Target, resolve_target
+from pyjm._runtime.user_headers import with_absolute_paths
 from pyjm._wording import shown
 
 _NAME = re.compile(r"(::)?[^\W\d]\w*(::\w+)*\s*(<[^;{}#\n\0]*>)?")
@@ -89,7 +90,7 @@ class Kernel:
 
 
 def _options(options: Any) -> tuple[str, ...]:
-    is_many = isinstance(options, Iterable) and not isinstance(options, str)
+    is_many = isinstance(options, Iterable) and not isinstance(options, str | np.ndarray)
     listed = tuple(options) if is_many else (None,)
     if not all(isinstance(option, str) for option in listed):
         raise TypeError(f"options must be strings, as in ('-DN=16',), not {shown(options)}.")
@@ -99,7 +100,7 @@ def _options(options: Any) -> tuple[str, ...]:
                 f"option {option} would be ignored: that setting comes from checks=, target= or "
                 "the kernel's sub_group_size property. Use those."
             )
-    return tuple(map(str, listed))
+    return with_absolute_paths(map(str, listed))
 
 
 def _for_launch(argument: Argument, staging: Staging) -> object:

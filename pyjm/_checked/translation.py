@@ -8,6 +8,7 @@ from pyjm._checked.module import with_log
 from pyjm._checked.signature import PROBES, Signature, read_signature
 from pyjm._errors import CompileError
 from pyjm._restrictions.profiles import Profile
+from pyjm._runtime import user_headers
 from pyjm._runtime.program import translate
 from pyjm._runtime.source import Source, kernel_source
 from pyjm._runtime.spirv import required_sub_group_size
@@ -77,7 +78,8 @@ class UserKernel:
             options.append(f"-fsycl-default-sub-group-size={lanes}")
         source = kernel_source(
             f'#line 1 "{self._label}"\n{self.text}\n\n'
-            f'#line 1 "{_NAME_LABEL}"\nPYJM_DETAIL_DESCRIBE({self.name})',
+            f'#line 1 "{_NAME_LABEL}"\nPYJM_DETAIL_DESCRIBE({self.name}) '
+            + user_headers.stamp(self.text, self.options),
             arch=profile.name,
             backend=backend,
             includes=_INCLUDES,

@@ -1,11 +1,8 @@
 """pyjm isa: exits 0 if every kernel of the file became machine code, and 1 if not."""
 
 import argparse
-import hashlib
 import json
-import re
 import sys
-import uuid
 from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
@@ -14,6 +11,7 @@ from pyjm._errors import CompileError
 from pyjm._isa.build import compiler_version, machine_code
 from pyjm._isa.code import Counts, KernelCode
 from pyjm._restrictions.profiles import Profile, profile_named
+from pyjm._runtime import user_headers
 from pyjm._runtime.source import LARGE_REGISTERS, kernel_source
 from pyjm._runtime.spirv import entry_points, require_whole
 
@@ -47,7 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _translate(args: argparse.Namespace, profile: Profile) -> dict[str, bytes]:
-    content = args.file.read_bytes()
+    content = args.file.read_bytes()  # an unreadable file is reported by its own name
     if args.file.suffix == ".spv":
         require_whole(content)
         return dict.fromkeys(entry_points(content), content)
@@ -64,12 +62,10 @@ def _translate(args: argparse.Namespace, profile: Profile) -> dict[str, bytes]:
             sizes = " or ".join(map(str, profile.sub_group_sizes))
             raise ValueError(f"{profile.name} has no tiles at sub-group size {lanes}. Use {sizes}.")
         options.append(f"-fsycl-default-sub-group-size={lanes}")  # overrides a kernel's own
-    # The cache sees no edit to the user's headers, so with those every source is made new.
-    has_headers = args.folders or re.search(rb'#\s*include\s*("|</|\w)', content)
-    stamp = uuid.uuid4().hex if has_headers else hashlib.sha256(content).hexdigest()
+    include = f'#include "{path}"'
     source = kernel_source(
         # The placeholder gives the compiler something to write when the file has no kernel.
-        f'#include "{path}" // {stamp}\nPYJM_KERNEL(1) {_PLACEHOLDER}() {{}}',
+        f"{include} {user_headers.stamp(include, options)}\nPYJM_KERNEL(1) {_PLACEHOLDER}() {{}}",
         arch=profile.name,
         backend="native",
         sub_group_size=lanes or profile.sub_group_size,

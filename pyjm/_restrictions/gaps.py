@@ -22,6 +22,7 @@ class Gap:
     compiler: str
     archs: tuple[str, ...]  # profiles and families
     patterns: tuple[Pattern, ...]
+    is_silent: bool  # the build succeeds, and its code is wrong
 
     def covers(self, operation: Operation) -> bool:
         traits = _traits(basic(operation))
@@ -71,6 +72,7 @@ def all_gaps() -> tuple[Gap, ...]:
             compiler=row["compiler"],
             archs=tuple(row["archs"]),
             patterns=tuple(row["all"] | pattern for pattern in row.get("any", [{}])),
+            is_silent=row.get("silent", False),
         )
         for row in table["gap"]
     )
@@ -82,7 +84,9 @@ def gaps_of(arch: str) -> tuple[Gap, ...]:
     return tuple(gap for gap in all_gaps() if {profile.name, profile.family} & set(gap.archs))
 
 
-def find_gap(arch: str, operations: Iterable[Operation]) -> Gap | None:
+def find_gap(
+    arch: str, operations: Iterable[Operation], *, only_silent: bool = False
+) -> Gap | None:
     """The gap of the first operation that has one."""
-    gaps = gaps_of(arch)
+    gaps = [gap for gap in gaps_of(arch) if gap.is_silent or not only_silent]
     return next((gap for operation in operations for gap in gaps if gap.covers(operation)), None)

@@ -44,6 +44,8 @@ class Verdict:
 class RestrictionError(ValueError):
     """A call breaks the rules in `findings`."""
 
+    __module__ = "pyjm"
+
     def __init__(self, findings: Iterable[Finding]) -> None:
         self.findings = tuple(findings)
         super().__init__("\n".join(f"[{finding.rule}] {finding}" for finding in self.findings))
@@ -54,6 +56,8 @@ class RestrictionError(ValueError):
 
 class RestrictionWarning(UserWarning):
     """A call is legal by the specification, but there is evidence that hardware mishandles it."""
+
+    __module__ = "pyjm"
 
 
 def verdict_of(findings: Iterable[Finding], unchecked: Iterable[str] = ()) -> Verdict:

@@ -25,8 +25,8 @@ class Target:
     ) -> None:
         backend = one_of("backend", backend, BACKENDS)
         profile = None if arch is None else profile_named(arch)
-        self.queue: dpctl.SyclQueue = devices.queue_for(device)
-        self.device: dpctl.SyclDevice = self.queue.sycl_device
+        self._queue = devices.queue_for(device)
+        self._device = self._queue.sycl_device
         self._hardware = devices.hardware_of(self.device)
         self._profile: Profile = profile or self._hardware.profile or profile_named("pvc")
         obstacle = self._obstacle_to_native()
@@ -35,13 +35,26 @@ class Target:
                 f"the native back end cannot run on {self.device.name}: {obstacle}. `pyjm devices` "
                 "lists what can; the portable back end runs anywhere."
             )
-        self.backend: str = "portable" if backend == "portable" or obstacle else "native"
+        self._backend = "portable" if backend == "portable" or obstacle else "native"
         self._lost_its_engine = (
             backend == "auto" and bool(self._hardware.profile) and not self._hardware.combinations
         )
         self._shares_host_memory = bool(
             self.device.is_cpu and self.device.has_aspect_usm_system_allocations
         )
+
+    @property
+    def queue(self) -> dpctl.SyclQueue:
+        return self._queue
+
+    @property
+    def device(self) -> dpctl.SyclDevice:
+        return self._device
+
+    @property
+    def backend(self) -> str:
+        """`native` or `portable`, never `auto`."""
+        return self._backend
 
     @property
     def arch(self) -> str:

@@ -91,6 +91,22 @@ def joint_matrix_copy(
     )
     tile._type.require_in(target)
     kind.require_in(target)
+    if target.backend == "native" and target._profile.has_block_io:
+        _require_same_lanes(tile._type, kind, target)
     result = RestingTile(kind, target)
     copy_kernel(kind, tile._type, target).run(result, RestingTile(tile._type, target, tile._values))
     return result.collect()
+
+
+def _require_same_lanes(source: TileType, dest: TileType, target: Target) -> None:
+    """DPC++ copies what each lane holds, and never moves an element to another lane."""
+    if source.use == dest.use:
+        is_same = source.use == "accumulator" or source.element.size == dest.element.size
+    else:
+        is_same = source.shape[1] == target._profile.sub_group_size  # a column for each lane
+    if not is_same:
+        raise DeviceError(
+            f"the tiles ({source}) and ({dest}) may be spread differently over {target.arch}'s "
+            "lanes, and DPC++'s copy would then mix up their elements. Store the tile and load it "
+            'again, or use Target(backend="portable").'
+        )

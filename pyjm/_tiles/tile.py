@@ -32,6 +32,9 @@ class TileType:
         packs = use == "b" and element.per_word > 1 and shape[0] % element.per_word == 0
         return cls(element, use, shape, "packed" if packs else "row_major")
 
+    def __str__(self) -> str:
+        return f"{self.use} {self.shape[0]}×{self.shape[1]} {self.element.name}"
+
     @property
     def cxx(self) -> str:
         (rows, cols), layout = self.shape, cxx_layout(self.layout)
@@ -92,8 +95,7 @@ class Tile:
         return np.array(self._values, dtype)
 
     def __repr__(self) -> str:
-        rows, cols = self.shape
-        return f"<pyjm.Tile {self.use} {rows}×{cols} {self._type.element.name}>"
+        return f"<pyjm.Tile {self._type}>"
 
 
 def target_of(tiles: dict[str, object], target: Target | None) -> Target:

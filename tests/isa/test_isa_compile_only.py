@@ -64,8 +64,8 @@ def test_real_code_is_held_to_its_operations(needs_compiler, monkeypatch):
     needs_compiler("pvc")
     spirv = translated(native(MOVE))
 
-    def check(*operations):
-        check_kernel(KernelSource("k", MOVE, (), 16, operations), spirv, "pvc")
+    def check(*operations, **how):
+        check_kernel(KernelSource("k", MOVE, (), 16, operations), spirv, "pvc", **how)
 
     check(LOAD, STORE)
     with pytest.raises(Mismatch, match="no dpas"):
@@ -73,7 +73,7 @@ def test_real_code_is_held_to_its_operations(needs_compiler, monkeypatch):
     with pytest.raises(Mismatch, match="must be none"):
         check(FALLBACK, STORE)
     monkeypatch.setenv("IGC_JointMatrixLoadStoreOpt", "1")
-    check(LOAD, STORE)
+    check(LOAD, STORE, block_io=False)
     assert machine_code(spirv, "pvc")["k"].total == Counts(other_loads=8, other_stores=8)
 
 

@@ -102,7 +102,7 @@ def test_copies_and_scans_build_for_pvc(name, needs_compiler):
 
 def on(arch):
     """Stands in for a target with hardware, which making a kernel's source does not need."""
-    return SimpleNamespace(arch=arch, backend="native", profile=profile_named(arch))
+    return SimpleNamespace(arch=arch, backend="native", _profile=profile_named(arch))
 
 
 def tile(text):

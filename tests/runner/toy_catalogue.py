@@ -39,7 +39,7 @@ def unsupported(context):
 
 
 def known_fault(context):
-    raise KnownFault("this driver drops the init")
+    raise KnownFault("result 0 is 1 instead of 5", "this driver drops the init")
 
 
 def segfault(context):

@@ -105,7 +105,7 @@ def test_a_device_must_report_its_whole_table(target, quick, kept):
     hardware = SimpleNamespace(
         profile=target._profile, combinations=target._profile.combinations[:kept]
     )
-    context = SimpleNamespace(target=SimpleNamespace(hardware=hardware, arch="pvc"))
+    context = SimpleNamespace(target=SimpleNamespace(_hardware=hardware, arch="pvc"))
     if kept == 53:
         assert quick["combinations.device"].run(context) is None
     else:

@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 from helpers import BF16, exact_product, small_integers
@@ -60,3 +62,15 @@ def test_operands_that_do_not_fit(target):
 def test_a_fill_value_is_never_changed_silently(target, value, dtype, text):
     with pytest.raises(ValueError, match=text):
         pyjm.joint_matrix_fill(value, "accumulator", (8, 16), dtype, target=target)
+
+
+@pytest.mark.parametrize(
+    ("use", "dtype", "shape", "change"),
+    [("a", "int8", (1, 32), {"dtype": "bf16"}), ("b", "bf16", (32, 64), {"use": "accumulator"})],
+)
+def test_a_native_copy_between_lanes_is_refused(target, use, dtype, shape, change):
+    tile = pyjm.joint_matrix_fill(1, use, shape, dtype, target=target)
+    native = copy.copy(target)
+    native._backend = "native"
+    with pytest.raises(pyjm.DeviceError, match="mix up their elements"):
+        pyjm.joint_matrix_copy(tile, **change, target=native)

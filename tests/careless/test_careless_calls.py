@@ -1,0 +1,84 @@
+"""A valid call with some arguments replaced gives the right answer, or a clear error."""
+
+import inspect
+import traceback
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pytest
+from careless_calls import is_modest_array, public_calls
+from careless_values import REPLACEMENTS
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import pyjm
+
+LONGEST_MESSAGE = 1500
+
+
+@pytest.fixture(scope="module")
+def calls(target):
+    return public_calls(target)
+
+
+
+
+def require_clear(error):
+    """An error that merely escaped from somewhere would not say what to do."""
+    origin = traceback.extract_tb(error.__traceback__)[-1]
+    in_pyjm = Path(pyjm.__file__).parent in Path(origin.filename).parents
+    is_ours = in_pyjm and origin.line.startswith("raise") and "set_int_max" not in str(error)
+    if not (is_ours or isinstance(error, MemoryError)) or len(str(error)) > LONGEST_MESSAGE:
+        raise error
+
+
+def attempt(call, changes):
+    """Whether the call was accepted."""
+    arguments = call.arguments()
+    arguments |= {name: REPLACEMENTS[how](arguments[name]) for name, how in changes.items()}
+    before = {name: np.copy(value) for name, value in arguments.items() if is_modest_array(value)}
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            result = call.function(**arguments)
+        except (TypeError, ValueError, IndexError, MemoryError, pyjm.DeviceError) as error:
+            require_clear(error)
+            for name, values in before.items():
+                assert arguments[name].tobytes() == values.tobytes(), f"{name} was written"
+            return False
+        call.judge(result, **arguments | before)
+    return True
+
+
+def test_every_public_function_is_tried(calls):
+    functions = {name for name in pyjm.__all__ if inspect.isfunction(getattr(pyjm, name))}
+    assert functions - calls.keys() == {"get_include"}  # it takes nothing
+    assert all(attempt(call, {}) for call in calls.values())
+
+
+def test_each_argument_by_itself(calls):
+    faults = []
+    for name, call in calls.items():
+        for argument in call.arguments():
+            for how in REPLACEMENTS:
+                try:
+                    attempt(call, {argument: how})
+                except Exception as error:
+                    faults.append(f"{name}, {argument} as {how}: {error!r:.200}")
+    assert not faults, "\n".join(faults)
+
+
+@settings(max_examples=2000)
+@given(data=st.data())
+def test_several_arguments_at_once(calls, data):
+    call = calls[data.draw(st.sampled_from(sorted(calls)))]
+    names = st.sampled_from(sorted(call.arguments()))
+    replacements = st.sampled_from(list(REPLACEMENTS)[::-1])  # the disguises are favoured
+    attempt(call, data.draw(st.dictionaries(names, replacements, min_size=1, max_size=3)))
+
+
+@pytest.mark.parametrize("name", ["Array", "Packed", "Tile"])
+@pytest.mark.device
+def test_a_result_type_cannot_be_made_around_any_memory(name):
+    with pytest.raises(TypeError, match=f"make an? {name} with pyjm"):
+        getattr(pyjm, name)(np.zeros((2, 8), np.int8)[:, ::-1])
