@@ -3,13 +3,13 @@
 Names are imported when first used, so that validation loads neither NumPy nor the SYCL runtime.
 """
 
-import importlib
-from typing import TYPE_CHECKING, Any
+import importlib as _importlib
+import typing as _typing
 
-from pyjm._checkout import defer_to_installed_package
-from pyjm._runtime.installation import expose_cpu_device
+from pyjm import _checkout
+from pyjm._runtime import installation as _installation
 
-if TYPE_CHECKING:
+if _typing.TYPE_CHECKING:
     from pyjm._arrays.array import Array as Array
     from pyjm._arrays.check import check_array as check_array
     from pyjm._arrays.creation import asarray as asarray
@@ -17,12 +17,14 @@ if TYPE_CHECKING:
     from pyjm._arrays.packed import Packed as Packed
     from pyjm._arrays.packing import pack as pack
     from pyjm._arrays.packing import unpack as unpack
+    from pyjm._arrays.subarrays import Subarrays as Subarrays
     from pyjm._arrays.subarrays import subarrays as subarrays
     from pyjm._checked.arguments import LocalMemory as LocalMemory
     from pyjm._checked.build_flags import get_include as get_include
     from pyjm._checked.kernel import Kernel as Kernel
     from pyjm._errors import CompileError as CompileError
     from pyjm._errors import DeviceError as DeviceError
+    from pyjm._ops.group_scan import GroupScan as GroupScan
     from pyjm._ops.group_scan import group_scan as group_scan
     from pyjm._ops.matmul import matmul as matmul
     from pyjm._ops.ragged import ragged_matmul as ragged_matmul
@@ -47,12 +49,12 @@ _EXPORTS = {
     "_arrays.creation": ["asarray", "empty"],
     "_arrays.packed": ["Packed"],
     "_arrays.packing": ["pack", "unpack"],
-    "_arrays.subarrays": ["subarrays"],
+    "_arrays.subarrays": ["Subarrays", "subarrays"],
     "_checked.arguments": ["LocalMemory"],
     "_checked.build_flags": ["get_include"],
     "_checked.kernel": ["Kernel"],
     "_errors": ["CompileError", "DeviceError"],
-    "_ops.group_scan": ["group_scan"],
+    "_ops.group_scan": ["GroupScan", "group_scan"],
     "_ops.matmul": ["matmul"],
     "_ops.ragged": ["ragged_matmul"],
     "_ops.scan": ["scan"],
@@ -67,12 +69,12 @@ _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = sorted(_HOMES)
 __version__ = "0.1.0"
 
-if not TYPE_CHECKING:  # a checker that saw __getattr__ would accept any misspelt name
+if not _typing.TYPE_CHECKING:  # a checker that saw __getattr__ would accept any misspelt name
 
-    def __getattr__(name: str) -> Any:
+    def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module 'pyjm' has no attribute {name!r}")
-        globals()[name] = getattr(importlib.import_module(f"pyjm.{_HOMES[name]}"), name)
+        globals()[name] = getattr(_importlib.import_module(f"pyjm.{_HOMES[name]}"), name)
         return globals()[name]
 
 
@@ -80,5 +82,5 @@ def __dir__() -> list[str]:
     return [*__all__, "__version__"]
 
 
-expose_cpu_device()
-defer_to_installed_package()
+_installation.expose_cpu_device()
+_checkout.defer_to_installed_package()

@@ -10,13 +10,16 @@ T = TypeVar("T")
 
 
 def choose(what: str, name: object, choices: Mapping[str, T]) -> T:
-    """Looks a name up in any case, with `-` or a space for `_`."""
+    """Looks a name up in any case, with `-`, a space or nothing for `_`."""
     if not isinstance(name, str):
         example = next(iter(choices))
         raise TypeError(f"{what} must be a name such as {example!r}, not {shown(name)}.")
     key = name.strip().lower().replace("-", "_").replace(" ", "_")
     if key in choices:
         return choices[key]
+    for spelling, value in choices.items():
+        if spelling.replace("_", "") == key.replace("_", ""):
+            return value
     usual: dict[T, str] = {}
     for spelling, value in choices.items():
         usual.setdefault(value, spelling)
@@ -57,6 +60,6 @@ def _is_many(values: object) -> bool:
 
 def flag(what: str, value: object) -> bool:
     """Refuses the likes of "false", which would count as true."""
-    if getattr(value, "ndim", 0) != 0 or value not in (True, False):
+    if getattr(value, "shape", ()) != () or value not in (True, False):
         raise TypeError(f"{what} must be True or False, not {shown(value)}.")
     return bool(value)

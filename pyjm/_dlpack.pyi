@@ -5,6 +5,7 @@ def consume(capsule: object, /) -> dict[str, Any]: ...
 def produce(
     owner: object,
     pointer: int,
+    byte_offset: int,
     shape: Sequence[int],
     strides: Sequence[int],
     type: tuple[int, int],

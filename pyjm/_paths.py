@@ -3,12 +3,19 @@
 import os
 from pathlib import Path
 
+from pyjm._errors import DeviceError
+
 _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE if (_PACKAGE / "sycl_src").is_dir() else _PACKAGE.parent
 
 
 def sycl_src() -> Path:
     override = os.environ.get("PYJM_SYCL_SRC")
+    if override and not Path(override, "include", "pyjm").is_dir():
+        raise DeviceError(
+            f"PYJM_SYCL_SRC is {override!r}, which holds no include/pyjm. Unset it, or name a copy "
+            "of pyjm's sycl_src."
+        )
     return Path(override).absolute() if override else _ROOT / "sycl_src"
 
 

@@ -29,9 +29,9 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def suggestion(typed: str, choices: Iterable[str]) -> str:
+def suggestion(typed: str, choices: Iterable[str], likeness: float = 0.6) -> str:
     """A sentence that starts with a space, or nothing if no choice is close."""
     import difflib  # slow to import, and `pyjm check` is meant to start fast
 
-    close = difflib.get_close_matches(typed, choices, n=1)
+    close = difflib.get_close_matches(typed, choices, n=1, cutoff=likeness)
     return f" Did you mean {close[0]!r}?" if close else ""

@@ -1,5 +1,6 @@
 """Every code block of the manual runs, and every link leads somewhere."""
 
+import os
 import re
 import shlex
 import subprocess
@@ -7,6 +8,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+from pyjm._runtime import cache
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -52,6 +55,44 @@ def test_python_blocks_and_commands(page, tmp_path):
             if command.startswith("check"):
                 for line in shown.splitlines():
                     assert line.removesuffix("...") in result.stdout
+
+
+# With no matrix hardware, and little time, a recipe runs on a few cases of the portable back end.
+STAND_IN = f"""#!/bin/bash
+words=("${{@/#native/portable}}")
+[[ $1 == conform ]] && words+=(--level quick -k 'combinations.python or tf32.round.tie')
+[[ " $* " == *" --compile-only "* ]] && words+=(--list)
+{shlex.quote(sys.executable)} -m pyjm "${{words[@]}}"
+echo "$1 $?" >> "$HOME/statuses"
+"""
+# These install or build for minutes. .ci/run and the slow tests run what they do.
+SETUP = re.compile(r"^(make|micromamba|cmake|tools/get-ocloc|python -m|pytest) ", re.MULTILINE)
+
+
+@pytest.mark.device
+@pages_with("sh")
+def test_shell_recipes(page, tmp_path):
+    command = tmp_path / "pyjm/bin/pyjm"
+    command.parent.mkdir(parents=True)
+    command.write_text(STAND_IN)
+    command.chmod(0o755)
+    variables = os.environ | {
+        "HOME": str(tmp_path),
+        "PATH": f"{command.parent}:{os.environ['PATH']}",
+        "PYJM_CACHE_DIR": str(cache.folder().parent),
+        "SLURM_ARRAY_TASK_ID": "1",
+    }
+    for block in blocks(page, "sh"):
+        if SETUP.search(block):
+            subprocess.run(["bash", "-n"], input=block, text=True, check=True)
+            for target in re.findall(r"^make (\S+)", block, re.MULTILINE):
+                subprocess.run(["make", "-n", target], cwd=ROOT, capture_output=True, check=True)
+            for path in re.findall(r"\b(?:tools|tests|benchmarks)/\S+", block):
+                assert (ROOT / path).exists()
+            continue
+        subprocess.run(["bash", "-ec", block], cwd=tmp_path, env=variables, check=True)
+        for line in (tmp_path / "statuses").read_text().splitlines():
+            assert line.endswith(" 0") or line == "merge 1", block  # only one shard has run
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

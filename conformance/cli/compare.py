@@ -2,11 +2,12 @@
 
 import argparse
 
+from pyjm._console import plain_console
+
 from ..reports import wording
 from ..reports.comparison import Change, changes, kind_of_run
 from ..reports.json_format import read_report
-from ..reports.model import FAILURES, first_difference
-from ..reports.terminal import plain_console
+from ..reports.model import FAILURES, SUCCESSES, first_difference
 from .outputs import file_name
 
 _SHOWN = 50
@@ -47,6 +48,8 @@ def run(args: argparse.Namespace) -> int:
     for path, report in ((args.old, old), (args.new, new)):
         if not report.finished:
             console.print(f"{path} is from a run that did not finish.", style="yellow")
+    if not any(record.outcome in SUCCESSES for record in old.cases):
+        console.print(f"{args.old} holds no pass, so none can be lost.", style="yellow")
 
     changed = changes(old, new)
     with_device = len(old.devices) > 1 or len(new.devices) > 1

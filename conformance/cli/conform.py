@@ -7,12 +7,13 @@ import re
 from collections.abc import Callable
 
 from pyjm._arguments import one_of
+from pyjm._console import plain_console
+from pyjm._errors import CompileError, DeviceError
 from pyjm._restrictions.profiles import profile_named
 from pyjm._runtime.target import BACKENDS
 from pyjm._wording import counted
 
 from .. import compile_only
-from ..reports import terminal
 from ..reports.expectations import Expectations, read_expectations
 from ..reports.files import require_writable
 from ..reports.model import Device, Report, Shard
@@ -74,6 +75,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, catalogue: str = CATALOGUE) -> int:
     require_writable(outputs.paths(args), inputs=[args.expectations])
+    try:
+        return _conform(args, catalogue)
+    except (DeviceError, CompileError) as error:
+        # An older run's reports must not pass for this one's, unless it was to continue that run.
+        if not (args.list or args.resume):
+            nothing = Report(
+                args.arch or "",
+                args.backend,
+                (),
+                finished=False,
+                stopped_because=str(error),
+                cases=(),
+            )
+            outputs.write_reports(nothing, args)
+        raise
+
+
+def _conform(args: argparse.Namespace, catalogue: str) -> int:
     expectations = Expectations(read_expectations(args.expectations) if args.expectations else ())
     level = one_of("level", args.level, LEVELS)
     arch, backend, find_devices = _subject(args)
@@ -90,9 +109,11 @@ def run(args: argparse.Namespace, catalogue: str = CATALOGUE) -> int:
     )
     selection = Selection(args.k.strip(), tuple(case_id.strip() for case_id in args.case))
     suite = Run(settings, selection, args.shard)
-    notes = terminal.plain_console(stderr=True)
+    notes = plain_console(stderr=True)
     if not suite.cases:
-        notes.print(f"No case of level {level} is selected. --list alone shows the IDs.")
+        notes.print(
+            f"No case of level {level} is selected.{suite.hint} --list alone shows the IDs."
+        )
     if args.list:
         print("".join(f"{case.id}\n" for case in suite.cases), end="", flush=True)
         kernels = counted(len(kernels_of(suite.cases)), "kernel")
@@ -110,7 +131,7 @@ def run(args: argparse.Namespace, catalogue: str = CATALOGUE) -> int:
     try:
         outputs.write_reports(report, args)
     finally:
-        terminal.print_summary(terminal.plain_console(), report)
+        outputs.print_summary(report, args)
     if suite.signal:
         return 128 + suite.signal
     return 1 if report.objection() else 0

@@ -2,7 +2,6 @@
 
 import argparse
 
-from ..reports import terminal
 from ..reports.files import is_stream, require_writable
 from ..reports.json_format import read_report
 from ..reports.shards import join_shards
@@ -27,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
     _refuse_to_overwrite_a_shard(args)
     report = join_shards([(path, read_report(path)) for path in args.shards])
     outputs.write_reports(report, args)
-    terminal.print_summary(terminal.plain_console(), report)
+    outputs.print_summary(report, args)
     return 1 if not report.finished or (args.strict and report.objection()) else 0
 
 

@@ -2,8 +2,12 @@
 
 import argparse
 import os
+from contextlib import suppress
 from pathlib import Path
 
+from pyjm._console import plain_console
+
+from ..reports import terminal
 from ..reports.files import is_stream, write_atomically
 from ..reports.html_page import report_html
 from ..reports.json_format import report_json
@@ -14,6 +18,8 @@ from ..reports.model import Report
 def file_name(text: str) -> Path:
     if text == "-":
         raise argparse.ArgumentTypeError("name a file; /dev/stdin and /dev/stdout work too")
+    if text.endswith("/") or not text:
+        raise argparse.ArgumentTypeError(f"{text!r} names a folder; name a file")
     return Path(os.path.expanduser(text))  # noqa: PTH111  (Path's raises for an unknown user)
 
 
@@ -33,3 +39,14 @@ def write_reports(report: Report, args: argparse.Namespace, *, is_draft: bool = 
         # A pipe cannot take a draft back.
         if path and not (is_draft and is_stream(path)):
             write_atomically(path, render(report))
+
+
+def print_summary(report: Report, args: argparse.Namespace) -> None:
+    """It makes way for a report that goes to standard output."""
+    terminal.print_summary(plain_console(stderr=any(map(_is_stdout, paths(args)))), report)
+
+
+def _is_stdout(path: Path | None) -> bool:
+    with suppress(OSError):
+        return path is not None and os.path.samestat(path.stat(), os.fstat(1))
+    return False

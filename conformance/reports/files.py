@@ -8,7 +8,10 @@ from pathlib import Path
 
 
 def read_text(path: Path, kind: str) -> str:
-    data = path.read_bytes()
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise OSError(f"cannot read {path}: {error.strerror}. It should be {kind}.") from None
     # PowerShell's `>` writes UTF-16.
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
@@ -22,9 +25,9 @@ def read_text(path: Path, kind: str) -> str:
 
 def require_writable(outputs: Iterable[Path | None], inputs: Iterable[Path | None] = ()) -> None:
     """Refuses now what would otherwise fail, or destroy a file, at the end of a long run."""
-    taken = {path.resolve() for path in inputs if path}
+    taken = {_real(path) for path in inputs if path}
     for path in filter(None, outputs):
-        real = path.resolve()
+        real = _real(path)
         if real in taken:
             raise ValueError(f"{path} is named twice. Give each file a name of its own.")
         taken.add(real)
@@ -35,6 +38,13 @@ def require_writable(outputs: Iterable[Path | None], inputs: Iterable[Path | Non
         folder = next(parent for parent in real.parents if parent.exists())
         if not (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK)):
             raise ValueError(f"cannot write {path}: {folder} is not a writable folder.")
+
+
+def _real(path: Path) -> Path:
+    real = Path(os.path.realpath(path))
+    if any(step.is_symlink() for step in (real, *real.parents)) and not path.exists():
+        raise ValueError(f"{path} leads into a loop of symbolic links. Name another file.")
+    return real
 
 
 def is_stream(path: Path) -> bool:
@@ -48,7 +58,7 @@ def write_atomically(path: Path, text: str) -> None:
         with path.open("ab") as stream:
             stream.write(data)
         return
-    real = path.resolve()
+    real = _real(path)
     draft = real.with_name(f".{real.name}.{os.getpid()}.tmp")
     try:
         real.parent.mkdir(parents=True, exist_ok=True)

@@ -17,11 +17,6 @@ _LOG_LINES_SHOWN = 12
 _REASONS_SHOWN = 5
 
 
-def plain_console(*, stderr: bool = False) -> Console:
-    """Names and logs are never markup, and a command stays on one line to be copied."""
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
-
-
 def print_facts(console: Console, report: Report) -> None:
     for label, value in wording.facts(report):
         console.print(Text.assemble((f"{label:<18}", "bold"), wording.printable(value)))

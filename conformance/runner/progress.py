@@ -6,9 +6,10 @@ from contextlib import contextmanager
 
 from rich import progress
 
+from pyjm._console import plain_console
+
 from ..reports import wording
 from ..reports.model import FAILURES, Record
-from ..reports.terminal import plain_console
 
 _SECONDS_BETWEEN_LINES = 30
 _FAILURES_ANNOUNCED = 20

@@ -31,6 +31,8 @@ def resumed(fresh: Report, json_path: Path | None) -> Report:
         path, earlier = json_path, read_report(json_path)
     else:
         return fresh
+    if not earlier.cases:
+        return fresh
     if difference := first_difference(_conditions(earlier), _conditions(fresh)):
         raise ValueError(
             f"cannot resume from {path}: that run and this one differ in {difference}. Repeat its "

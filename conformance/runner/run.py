@@ -36,6 +36,7 @@ class Run:
         selected = selection.apply(whole_level, compile_only=settings.compile_only)
         self._digest = digest(selected)
         self.cases = take_shard(selected, self._builds, shard) if shard else selected
+        self.hint = "" if selected else selection.hint(whole_level)  # why nothing is selected
         self.signal = 0  # the one that ended the run
 
     def _is_suspect(self, kernel: KernelSource) -> bool:

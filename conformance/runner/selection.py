@@ -3,11 +3,14 @@
 import difflib
 import hashlib
 import importlib
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol, cast
 
 from _pytest.mark.expression import Expression  # pytest's -k, without collecting every case
+
+from pyjm._wording import suggestion
 
 from ..case import Case
 
@@ -60,6 +63,14 @@ class Selection:
             if case.kernel and is_chosen(case.id, by_name[case.kernel.name].id)
         }
         return [case for name, case in by_name.items() if name in chosen]
+
+    def hint(self, cases: Sequence[Case]) -> str:
+        """Sentences on the words of -k that no ID holds."""
+        ids = "\n".join(case.id for case in cases).lower()
+        parts = set(re.split(r"[.\n]", ids))
+        words = re.findall(r"[^\s()]+", self.keyword.lower())
+        absent = [word for word in words if word not in ids and word not in ("and", "or", "not")]
+        return "".join(f" No ID has {word!r}.{suggestion(word, parts)}" for word in absent)
 
     def _require_known(self, ids: Sequence[str]) -> None:
         known = {case_id.lower() for case_id in ids}

@@ -8,7 +8,8 @@ from numpy.typing import DTypeLike, NDArray
 
 from pyjm._arguments import integer
 from pyjm._arrays import dlpack
-from pyjm._arrays.copy import download
+from pyjm._arrays.comparable import ComparedByValue
+from pyjm._arrays.copy import dense_copy, download
 from pyjm._arrays.interop import HoldsView
 from pyjm._arrays.view import Shape, View, view_of_host
 from pyjm._runtime.devices import finish_pending, name_of
@@ -17,7 +18,7 @@ from pyjm._runtime.memory import DeviceBuffer
 from pyjm._wording import digits, shown
 
 
-class Array(HoldsView):
+class Array(HoldsView, ComparedByValue):
     """An array in device memory, from `pyjm.empty`, `pyjm.asarray` or an operation."""
 
     def __init__(self, view: View) -> None:
@@ -131,8 +132,10 @@ class Array(HoldsView):
         view = self._view
         if dl_device is not None and dlpack.is_host_device(dl_device) and copy is not False:
             view = view_of_host(download(view))
-        elif copy or dl_device not in (None, self.__dlpack_device__()):
-            raise BufferError("a pyjm.Array is exported in place, or as a copy on the CPU.")
+        elif dl_device not in (None, self.__dlpack_device__()):
+            raise BufferError("a pyjm.Array is exported on its device, or as a copy on the CPU.")
+        elif copy:
+            view = dense_copy(view)
         return dlpack.to_dlpack(view, versioned=max_version is not None and max_version[0] >= 1)
 
     def __repr__(self) -> str:

@@ -54,11 +54,16 @@ def copy(dest: View, source: View, target: Target) -> None:
     )
 
 
+def dense_copy(view: View) -> View:
+    """Of a device array, on its own queue."""
+    dense = allocate(view.shape, view.dtype, view.queue)
+    copy(dense, view, resolve_target(None, {"the array": view.queue}))
+    return dense
+
+
 def download(view: View) -> NDArray[Any]:
     """The values on the host, in C order."""
     wanted = view.size * view.dtype.itemsize
     if view.queue is not None and len(view.byte_range()) > 2 * wanted + (1 << 16):
-        dense = allocate(view.shape, view.dtype, view.queue)
-        copy(dense, view, resolve_target(None, {"the array": view.queue}))
-        view = dense
+        view = dense_copy(view)
     return np.asarray(download_span(view), order="C")

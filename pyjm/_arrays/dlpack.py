@@ -40,8 +40,8 @@ def view_of_dlpack(tensor: Any, name: str) -> View:
     taken = _dlpack.consume(capsule)
     if taken["type"] not in _NAMES:
         raise TypeError(
-            f"{name} has the DLPack type (code, bits, lanes) = {taken['type']}. Cast it to one of "
-            f"{', '.join(_TYPES)}."
+            f"{name} has the DLPack type (code, bits, lanes) = {taken['type']}. Cast it to a type "
+            "that NumPy has, or to bfloat16."
         )
     view = View(
         taken["pointer"],
@@ -67,9 +67,11 @@ def dlpack_device(view: View) -> tuple[int, int]:
 
 
 def to_dlpack(view: View, versioned: bool) -> object:
+    start = view.byte_range().start  # dpnp takes it that nothing lies before the pointer
     return _dlpack.produce(
         view.owner,
-        view.pointer,
+        start,
+        view.pointer - start,
         view.shape,
         view.strides,
         _TYPES[view.dtype.name],

@@ -5,12 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from pyjm import _rules
+from pyjm._arithmetic import round_up
+from pyjm._arrays.comparable import ComparedByValue
 from pyjm._arrays.interop import as_view
 from pyjm._arrays.view import Shape, View
 from pyjm._restrictions.elements import element_of
 
 
-class Packed:
+class Packed(ComparedByValue):
     """What `pyjm.pack` returns. `numpy.asarray` gives its memory: K/v rows of N·v elements."""
 
     _storage: object
@@ -49,8 +52,21 @@ class Packed:
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self._storage, dtype, copy=copy)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The copy is on the host, wherever this one is."""
+        return _on_host, (np.asarray(self._storage), self._depth)
+
     def __repr__(self) -> str:
         return f"<pyjm.Packed {self.dtype} {self.shape}>"
+
+
+def _on_host(words: NDArray[Any], depth: int) -> Packed:
+    """Pickles name this function."""
+    *leading, cols = words.shape
+    stride = round_up(cols, _rules.SURFACE_ALIGNMENT_BYTES // words.itemsize)
+    storage = np.zeros((*leading, stride), words.dtype)[..., :cols]
+    storage[...] = words
+    return Packed._of(storage, depth)
 
 
 def split_words(storage: View, per_word: int) -> View:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,13 @@ class View(NamedTuple):
     owner: object  # keeps the memory alive
     queue: "SyclQueue | None" = None  # None for host memory
     writable: bool = True
+
+    def __reduce__(self) -> NoReturn:
+        """A copy of the pointer would outlive the memory."""
+        raise TypeError(
+            "an array in device memory cannot be pickled or deep-copied. Take its values with "
+            "numpy.asarray."
+        )
 
     @property
     def ndim(self) -> int:

@@ -1,6 +1,7 @@
 """A call's arguments, checked against the kernel's signature before anything is copied."""
 
 import math
+import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -102,9 +103,11 @@ def _value(name: str, parameter: Parameter, value: object) -> bytes:
         return value
     if isinstance(value, View | LocalMemory) or (isinstance(value, np.ndarray) and value.ndim):
         raise _mismatch(name, parameter, value, "Pass a number.")
+    if not isinstance(value, numbers.Real | np.generic | np.ndarray):
+        raise _mismatch(name, parameter, value, "Pass a real number.")
     if parameter.dtype.kind in "biu" and isinstance(value, float | np.floating):
         raise _mismatch(name, parameter, value, "Pass a whole number, such as int() gives.")
-    return scalar(name, value, parameter.dtype).tobytes()
+    return scalar(f"{name}:", value, parameter.dtype).tobytes()
 
 
 def _array(name: str, parameter: Parameter, value: object) -> ArrayArgument | None:

@@ -39,10 +39,13 @@ class Kernel:
             raise TypeError(f"source must be C++ text, not {shown(source)}. Read a file first.")
         if not isinstance(name, str):
             raise TypeError(f"name must be a string such as 'gemm', not {shown(name)}.")
+        _require_plain_text("name", name)
         if not _NAME.fullmatch(name.strip()):
             raise ValueError(
                 f"name {shown(name)} names no function. Write 'gemm' or 'gemm<float, 16>'."
             )
+        _require_plain_text("source", source)
+        source = source.removeprefix("\N{BYTE ORDER MARK}")
         self._kernel = UserKernel(source, name.strip(), flag("checks", checks), _options(options))
         self._translated: dict[tuple[str, str], tuple[Source, Signature]] = {}
 
@@ -89,12 +92,21 @@ class Kernel:
         return self._translated[key]
 
 
+def _require_plain_text(what: str, text: str) -> None:
+    if found := re.search("[\0\ud800-\udfff]", text):
+        raise ValueError(
+            f"{what} has the character {found[0]!r} at position {found.start()}, which no compiler "
+            "takes. Decode the file in the encoding that it was saved in."
+        )
+
+
 def _options(options: Any) -> tuple[str, ...]:
     is_many = isinstance(options, Iterable) and not isinstance(options, str | np.ndarray)
     listed = tuple(options) if is_many else (None,)
     if not all(isinstance(option, str) for option in listed):
         raise TypeError(f"options must be strings, as in ('-DN=16',), not {shown(options)}.")
     for option in map(str, listed):
+        _require_plain_text("an option", option)
         if re.match(r"-[DU]\s*PYJM_(PORTABLE|ARCH|CHECKS|SUB_GROUP_SIZE)\b", option):
             raise ValueError(
                 f"option {option} would be ignored: that setting comes from checks=, target= or "

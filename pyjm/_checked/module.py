@@ -13,9 +13,8 @@ from pyjm._checked.log import LOG, Span, new_log, offset_of, operation_count
 from pyjm._restrictions.verdict import Verdict
 from pyjm._runtime.libraries import dpctl
 from pyjm._runtime.memory import DeviceBuffer
-from pyjm._runtime.program import DeviceKernel, load_module
+from pyjm._runtime.program import DeviceKernel, kernel_of, load_module
 from pyjm._runtime.source import Source, headers_digest
-from pyjm._runtime.spirv import symbol_of
 from pyjm._runtime.target import Target
 
 _ATTACH = "pyjm_detail_attach_log"
@@ -49,7 +48,7 @@ class CheckedModule:
 
     def kernel(self, name: str) -> DeviceKernel:
         if name not in self._kernels:
-            self._kernels[name] = self._module.kernel(symbol_of(name))
+            self._kernels[name] = kernel_of(self._module, name)
         return self._kernels[name]
 
     def launch(

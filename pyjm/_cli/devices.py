@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from rich import box
-from rich.console import Console
 from rich.table import Table
 
+from pyjm._console import plain_console
 from pyjm._restrictions.profiles import Combination, profile_named
 
 _GPU_ADVICE = (
@@ -35,7 +35,7 @@ def _combinations_table(title: str, combinations: Iterable[Combination]) -> Tabl
 
 
 def run(args: argparse.Namespace) -> int:
-    console = Console(markup=False, highlight=False)
+    console = plain_console()
     if args.arch is not None:
         profile = profile_named(args.arch)
         console.print(_combinations_table(f"Combinations of {profile.name}", profile.combinations))

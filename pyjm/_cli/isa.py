@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import sys
 from dataclasses import asdict, replace
 from functools import cache
@@ -71,7 +72,16 @@ def _translate(args: argparse.Namespace, profile: Profile) -> dict[str, bytes]:
         sub_group_size=lanes or profile.sub_group_size,
         options=options,
     )
-    modules = translate(replace(source, instantiations=tuple(args.instantiate)))
+    try:
+        modules = translate(replace(source, instantiations=tuple(args.instantiate)))
+    except CompileError as error:
+        if not re.search(rb"\bint\s+main\s*\(", content):
+            raise
+        raise CompileError(
+            f"{args.file} is a whole program, and only free-function kernels can be compiled here. "
+            "Run it with SYCL_DUMP_IMAGES=1, and name a .spv file that it leaves.",
+            next((line for line in error.log.splitlines() if "error:" in line), ""),
+        ) from None
     return {name: module for name, module in modules.items() if name != _PLACEHOLDER}
 
 

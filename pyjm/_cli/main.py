@@ -9,7 +9,9 @@ import sys
 from collections.abc import Sequence
 
 import pyjm
+from pyjm._cli.parser import Parser
 from pyjm._errors import CompileError, DeviceError
+from pyjm._wording import suggestion
 
 _COMMANDS = {
     "devices": ("_cli.devices", "list devices, their profiles, back ends and combinations"),
@@ -24,22 +26,26 @@ _COMMANDS = {
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="pyjm", description="SYCL's joint_matrix: validation, conformance and tools."
     )
     parser.add_argument("--version", action="version", version=f"pyjm {pyjm.__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name, (module_name, summary) in _COMMANDS.items():
-        # An abbreviation that works today would break when a flag is added.
-        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        command = commands.add_parser(name, help=summary, description=summary)
         if arguments and arguments[0] == name:
             module = importlib.import_module(f"pyjm.{module_name}")
             module.add_arguments(command)
             command.set_defaults(run_command=module.run)
+    if arguments and arguments[0] not in _COMMANDS and not arguments[0].startswith("-"):
+        hint = suggestion(arguments[0].lower(), _COMMANDS)
+        parser.error(f"unknown command {arguments[0]!r}.{hint} Choices: {', '.join(_COMMANDS)}.")
     return parser.parse_args(arguments)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if sys.stdout is None:  # closed, as by `>&-`
+        sys.stdout = io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # findings hold ×, and a terminal may be ASCII
     try:
@@ -47,7 +53,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status: int = args.run_command(args)
         sys.stdout.flush()
     except BrokenPipeError:  # as after `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        for descriptor in (1, 2):  # Python flushes both as it ends
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
         return 128 + signal.SIGPIPE
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from pyjm._checked.stock_program import Program, Run
 from pyjm._restrictions.profiles import profile_named
-from pyjm._wording import counted
+from pyjm._wording import counted, suggestion
+
+_USAGE = "pyjm run [--arch ARCH] [--strict] FILE.cpp [FLAGS] [-- ARGS]"
 
 # Flags of a build for real hardware. The program has to reach the CPU device as SPIR-V.
 _TARGET_FLAGS = ("-fsycl-targets=", "-Xsycl-target-backend", "--offload-arch=", "-Xs")
@@ -22,7 +24,7 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "pyjm run [--arch ARCH] [--strict] FILE.cpp [FLAGS] [-- ARGS]"
+    parser.usage = _USAGE
     parser.epilog = "The compiler is $PYJM_CXX, or else icpx on PATH."
     _add_options(parser)
     parser.add_argument(
@@ -36,7 +38,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     words: list[str] = args.words
     split = words.index("--") if "--" in words else len(words)
-    late_options = argparse.ArgumentParser("pyjm run", add_help=False, allow_abbrev=False)
+    late_options = argparse.ArgumentParser("pyjm run", _USAGE, allow_abbrev=False, add_help=False)
+    late_options.add_argument("--help", action="help")
     _add_options(late_options)
     _, flags = late_options.parse_known_args(words[:split], args)
     profile = profile_named(args.arch)
@@ -57,6 +60,8 @@ def _for_the_cpu(flags: list[str]) -> list[str]:
     for flag in remaining:
         if flag in _FLAGS_THAT_DO_NOT_LINK:
             raise ValueError(f"{flag} would leave no program to run. Leave it out.")
+        if flag.startswith("--") and (hint := suggestion(flag, ("--arch", "--strict"), 0.8)):
+            raise ValueError(f"{flag} is no flag of pyjm's or of the compiler's.{hint}")
         if flag.split("=")[0] in _FLAGS_WITH_A_VALUE:
             dropped += [flag, next(remaining, "")]
         elif flag.startswith(_TARGET_FLAGS):

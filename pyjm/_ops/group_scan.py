@@ -27,7 +27,7 @@ _SCOPES = {"sub_group": "this_sub_group()", "work_group": "this_item<{}>().get_g
 _MOST_ITEMS = _rules.MAX_INDEX  # DPC++ assumes that IDs fit in an int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GroupScan:
     """A row for each group, ordered by work-group linear ID and then by reported sub-group ID."""
 

@@ -53,7 +53,15 @@ _OPERATORS = {
     }.items()
     for name in names
 }
+_ALIASES = {
+    "plus": ("+", "add", "sum"),
+    "multiplies": ("*", "multiply", "prod", "product"),
+    "minimum": ("min",),
+    "maximum": ("max",),
+    **{f"bit_{name}": (f"bitwise_{name}",) for name in ("and", "or", "xor")},
+}
+_BY_NAME = _OPERATORS | {alias: _OPERATORS[name] for name in _ALIASES for alias in _ALIASES[name]}
 
 
 def operator_named(name: object) -> Operator:
-    return choose("operator", name, _OPERATORS)
+    return choose("operator", name.__name__ if isinstance(name, np.ufunc) else name, _BY_NAME)

@@ -57,10 +57,10 @@ class Output:
         if self.dtype != dtype:
             raise TypeError(f"out has dtype {given.dtype}, but must have the result's, {dtype}.")
         if not given.writable:
-            raise ValueError("out is read-only. Pass a writable array, such as out.copy().")
+            raise ValueError("out is read-only. Pass a writable array, such as a copy of it.")
         if given.may_overlap_itself():
             raise ValueError(
-                f"out has strides {given.strides}, so its elements overlap. Pass out.copy()."
+                f"out has strides {given.strides}, so its elements overlap. Pass a copy of it."
             )
 
     def close(self) -> Any:

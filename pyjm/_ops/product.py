@@ -54,19 +54,23 @@ class Arguments:
         self.b_is_packed = isinstance(b, Packed)
         self.b = b._view if isinstance(b, Packed) else as_view(b, "b")
         self.b_shape = b.shape if isinstance(b, Packed) else self.b.shape
-        self.bias = _bias(bias)
         self.mask = _mask(mask, mask_value)
         self.output = Output(out)
 
         a_type, b_type = _operand_types(self.a.dtype, self.b.dtype, precision)
+        asked = self.output.dtype if out_dtype is None else _asked_dtype(out_dtype)
+        # A real result takes its scale and bias as reals, so that they cannot wrap.
+        is_exact = a_type in _INTEGERS and (asked is None or asked.kind in "iu")
+        is_exact = is_exact and (scale is None or _is_integer(scale))
+        self.bias = _bias(bias, is_exact)
         bias_type = None if self.bias is None else _NAMES[self.bias.dtype]
-        is_exact = (
-            a_type in _INTEGERS
-            and bias_type in (None, *_INTEGERS)
-            and (scale is None or isinstance(scale, numbers.Integral))
-        )
-        math = "int32" if is_exact else "fp32"
-        self.out_dtype = _out_dtype(out_dtype, self.output.dtype, math)
+        math = "int32" if is_exact and bias_type in (None, *_INTEGERS) else "fp32"
+        self.out_dtype = _out_dtype(asked, math)
+        if math == "int32" and isinstance(mask_value, float) and not mask_value.is_integer():
+            raise ValueError(
+                f"mask_value {mask_value} is no int32, which is the result's type. Give a whole "
+                'number, or out_dtype="fp32".'
+            )
         self.types = ProductTypes(
             a_type, b_type, math, _NAMES[self.out_dtype], bias_type, self.mask is not None
         )
@@ -136,11 +140,17 @@ def _operand_types(a: np.dtype[Any], b: np.dtype[Any], precision: object) -> tup
     return "tf32", "tf32"
 
 
-def _bias(bias: object) -> View | None:
+def _is_integer(number: object) -> bool:
+    if isinstance(number, np.generic | np.ndarray):
+        return number.dtype.kind in "biu"
+    return isinstance(number, numbers.Integral)
+
+
+def _bias(bias: object, is_exact: bool) -> View | None:
     if bias is None:
         return None
     if isinstance(bias, numbers.Real | np.generic):
-        dtype = dtype_of("int32" if isinstance(bias, numbers.Integral) else "fp32")
+        dtype = dtype_of("int32" if is_exact and _is_integer(bias) else "fp32")
         return view_of_host(scalar("bias", bias, dtype))
     view = as_view(bias, "bias")
     if view.dtype not in _NAMES:
@@ -166,8 +176,14 @@ def _mask(mask: object, mask_value: object) -> View | None:
     return view
 
 
-def _out_dtype(asked: object, of_out: np.dtype[Any] | None, math: str) -> np.dtype[Any]:
-    dtype = dtype_of(asked) if asked is not None else dtype_of(math) if of_out is None else of_out
+def _asked_dtype(out_dtype: object) -> np.dtype[Any]:
+    if isinstance(out_dtype, str) and "tf32" in out_dtype.lower():
+        raise ValueError('out_dtype cannot be tf32: only operands are rounded to it. Use "fp32".')
+    return dtype_of(out_dtype)
+
+
+def _out_dtype(asked: np.dtype[Any] | None, math: str) -> np.dtype[Any]:
+    dtype = dtype_of(math) if asked is None else asked
     allowed = dict.fromkeys((math, "fp32", "bf16", "fp16"))
     if _NAMES.get(dtype) not in allowed:
         raise TypeError(

@@ -46,6 +46,11 @@ _ALIASES = {
     "half": "fp16",
     "float": "fp32",
     "double": "fp64",
+    "f16": "fp16",
+    "f32": "fp32",
+    "f64": "fp64",
+    "i8": "int8",
+    "i32": "int32",
     "s8": "int8",
     "sint8": "int8",
     "u8": "uint8",
@@ -57,7 +62,7 @@ _BY_NAME = (
     | {element.dtype_name: element for element in ELEMENTS.values() if element.name != "tf32"}
     | {alias: ELEMENTS[name] for alias, name in _ALIASES.items()}
 )
-_USES = {"a": "a", "b": "b", "accumulator": "accumulator", "acc": "accumulator"}
+_USES = {"a": "a", "b": "b"} | dict.fromkeys(("accumulator", "acc", "c", "d"), "accumulator")
 _LAYOUTS = {
     "row_major": "row_major",
     "col_major": "col_major",
@@ -68,14 +73,24 @@ _LAYOUTS = {
 }
 
 
+def _plain(dtype: object) -> object:
+    """Without the namespace and suffix of `std::int8_t`, `sycl::half` or `torch.bfloat16`."""
+    if type(dtype).__module__ == "torch" and type(dtype).__name__ == "dtype":
+        dtype = str(dtype)
+    if not isinstance(dtype, str):
+        return dtype
+    return dtype.strip().rpartition("::")[2].rpartition(".")[2].removesuffix("_t") or dtype
+
+
 def dtype_of(dtype: Any) -> "np.dtype[Any]":
-    """Any NumPy dtype. pyjm's names come first: to it, "u8" has 8 bits and "float" has 32."""
+    """Any NumPy dtype. pyjm's names come first: to it, "i8" has 8 bits and "float" has 32."""
     import ml_dtypes  # noqa: F401  (teaches NumPy "bfloat16")
     import numpy as np
 
     if dtype is None:
         raise TypeError("dtype must be a NumPy dtype or a name such as 'bf16', not None.")
-    if isinstance(dtype, str) and (element := _BY_NAME.get(dtype.strip().lower())):
+    dtype = _plain(dtype)
+    if isinstance(dtype, str) and (element := _BY_NAME.get(dtype.lower())):
         return np.dtype(element.dtype_name)
     try:
         found: np.dtype[Any] = np.dtype(dtype)
@@ -85,9 +100,12 @@ def dtype_of(dtype: Any) -> "np.dtype[Any]":
 
 
 def element_of(dtype: object) -> Element:
-    return choose(
-        "element type", dtype if isinstance(dtype, str) else dtype_of(dtype).name, _BY_NAME
-    )
+    if isinstance(dtype, str):
+        return choose("element type", _plain(dtype), _BY_NAME)
+    if (name := dtype_of(dtype).name) not in _BY_NAME:
+        types = ", ".join(dict.fromkeys(element.dtype_name for element in ELEMENTS.values()))
+        raise TypeError(f"no tile holds the dtype {name}. Cast to one of {types}.")
+    return _BY_NAME[name]
 
 
 def use_named(name: object) -> str:

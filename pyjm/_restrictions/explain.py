@@ -140,9 +140,12 @@ class _Wording:
             stored = getattr(self.access, field)
             if stored is not None and not low <= stored <= high:
                 name, value = self.given(field)
+                fix = "Address the tile from a pointer or a slice that starts just before it."
+                if stored < low:
+                    fix = "Pass a matrix with cells." if low else "Count from the matrix's start."
                 return (
                     f"{name} {digits(value)} is out of bounds: it must lie in {low}..{high}.",
-                    "Address the tile from a pointer or a slice that starts just before it.",
+                    fix,
                 )
         return self.past_the_edge() or self.past_the_allocation()
 

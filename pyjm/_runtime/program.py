@@ -49,7 +49,7 @@ def is_translated(source: Source) -> bool:
 def load_module(
     source: Source, name: str, queue: dpctl.SyclQueue, *, reuse_machine_code: bool = True
 ) -> sycl.DeviceModule:
-    """The module that holds kernel `name`. Its `kernel` method wants `symbol_of(name)`.
+    """The module that holds kernel `name`.
 
     Without `reuse_machine_code`, the driver compiles it afresh, and in this process.
     """
@@ -63,6 +63,15 @@ def load_module(
         return sycl.DeviceModule.from_spirv(queue, module, options)
     except RuntimeError as error:
         raise CompileError(f"the driver did not build {name}.", str(error)) from None
+
+
+def kernel_of(module: sycl.DeviceModule, name: str) -> DeviceKernel:
+    try:
+        return module.kernel(symbol_of(name))
+    except RuntimeError as error:
+        raise CompileError(
+            f"the build left no kernel {name}. Check its options.", str(error)
+        ) from None
 
 
 def load_kernel(
@@ -82,7 +91,7 @@ def _load_kernel(
     source: Source, name: str, queue: dpctl.SyclQueue, reuse_machine_code: bool, _headers: str
 ) -> DeviceKernel:
     module = load_module(source, name, queue, reuse_machine_code=reuse_machine_code)
-    return module.kernel(symbol_of(name))
+    return kernel_of(module, name)
 
 
 @lru_cache(maxsize=32)

@@ -25,7 +25,7 @@ class Target:
     ) -> None:
         backend = one_of("backend", backend, BACKENDS)
         profile = None if arch is None else profile_named(arch)
-        self._queue = devices.queue_for(device)
+        self._queue = devices.queue_for(getattr(device, "sycl_queue", device))  # as dpnp's has
         self._device = self._queue.sycl_device
         self._hardware = devices.hardware_of(self.device)
         self._profile: Profile = profile or self._hardware.profile or profile_named("pvc")
@@ -69,6 +69,15 @@ class Target:
         if own.combinations != self._profile.combinations:
             return f"it is a {own.name}, and the profile asked for is {self.arch}"
         return None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        name = devices.name_of(self.device)
+        if self.queue != devices.queue_for(name):
+            raise TypeError(
+                "a Target on a queue of your own cannot be pickled or copied. Make one from "
+                f"{name!r} instead."
+            )
+        return Target, (name, self.arch, self.backend)
 
     def __repr__(self) -> str:
         name = devices.name_of(self.device)

@@ -61,8 +61,9 @@ def joint_matrix_store(
     target: Target | None = None,
 ) -> None:
     """Stores a tile at `dest[row_index:, col_index:]`. The keywords are those of the load."""
+    target = target_of({"tile": tile}, target)
     surface = surface_of(dest, "dest")
-    target = resolve_target(target_of({"tile": tile}, target), {"dest": surface.view.queue})
+    target = resolve_target(target, {"dest": surface.view.queue})
     _require_writable(surface)
     request = Request(row_index, col_index, stride, layout, checked, height, width, fallback)
     kind, memory = _prepare(request, surface, tile._type, target, is_store=True)
@@ -93,7 +94,7 @@ def _prepare(
 
 def _require_writable(surface: Surface) -> None:
     if not surface.view.writable:
-        raise ValueError("dest is read-only. Pass a writable array, such as dest.copy().")
+        raise ValueError("dest is read-only. Pass a writable array, such as a copy of it.")
     if surface.layout == "packed":
         step = element_of(surface.view.dtype).per_word
         if surface.logical_shape[-2] % step:

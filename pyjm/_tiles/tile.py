@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from pyjm._arrays.comparable import ComparedByValue
 from pyjm._arrays.packed import split_words
 from pyjm._arrays.view import view_of_host
 from pyjm._restrictions.access import Access
@@ -55,7 +56,7 @@ class TileType:
             raise RestrictionError(missing)
 
 
-class Tile:
+class Tile(ComparedByValue):
     """The values of a joint_matrix between two calls. `numpy.asarray` gives them."""
 
     _values: NDArray[Any]
@@ -105,7 +106,7 @@ def target_of(tiles: dict[str, object], target: Target | None) -> Target:
         if not isinstance(tile, Tile):
             raise TypeError(
                 f"{name} must be a pyjm.Tile, not {type(tile).__name__}. Make one with "
-                "pyjm.joint_matrix_load or pyjm.joint_matrix_fill."
+                "pyjm.joint_matrix_load or pyjm.joint_matrix_fill, and check the arguments' order."
             )
         targets[repr(tile.target)] = tile.target
     if target is None and len(targets) > 1:

@@ -102,7 +102,7 @@ py::capsule wrap(Managed managed, const py::object &owner, const std::vector<std
                      [](PyObject *capsule) { release<Managed>(unused_in<Managed>(capsule)); });
 }
 
-py::capsule produce(const py::object &owner, std::uintptr_t pointer,
+py::capsule produce(const py::object &owner, std::uintptr_t pointer, std::uint64_t byte_offset,
                     const std::vector<std::int64_t> &shape,
                     const std::vector<std::int64_t> &strides, std::pair<int, int> type,
                     std::pair<int, int> device, bool read_only, bool versioned) {
@@ -115,7 +115,7 @@ py::capsule produce(const py::object &owner, std::uintptr_t pointer,
                     1,
                     nullptr,
                     nullptr,
-                    0};
+                    byte_offset};
   if (!versioned) return wrap(legacy_managed{body, nullptr, nullptr}, owner, shape, strides);
   return wrap(versioned_managed{1, 0, nullptr, nullptr, read_only ? read_only_flag : 0, body},
               owner, shape, strides);
@@ -125,6 +125,6 @@ py::capsule produce(const py::object &owner, std::uintptr_t pointer,
 
 PYBIND11_MODULE(_dlpack, module) {
   module.def("consume", consume);
-  module.def("produce", produce, "owner"_a, "pointer"_a, "shape"_a, "strides"_a, "type"_a,
-             "device"_a, "read_only"_a, "versioned"_a);
+  module.def("produce", produce, "owner"_a, "pointer"_a, "byte_offset"_a, "shape"_a, "strides"_a,
+             "type"_a, "device"_a, "read_only"_a, "versioned"_a);
 }

@@ -99,3 +99,17 @@ def test_tensors_whose_memory_is_not_their_value(target, torch):
         pyjm.scan(torch.ones(3, dtype=torch.complex64).conj().imag, target=target)
     with pytest.raises(BufferError, match="detach"):
         pyjm.scan(torch.ones(3, requires_grad=True), target=target)
+
+
+def test_dlpack_exports_reversed_views_and_copies(target, dpnp):
+    array = pyjm.asarray(A, target=target)
+    assert_array_equal(dpnp.asnumpy(dpnp.from_dlpack(array[::-1, ::-2])), A[::-1, ::-2])
+    duplicate = dpnp.from_dlpack(array[1:, ::2], copy=True)
+    assert_array_equal(dpnp.asnumpy(duplicate), A[1:, ::2])
+    duplicate[...] = 0
+    assert_array_equal(array, A)
+
+
+def test_their_types_and_devices_are_taken_as_ours(target, dpnp, torch):
+    assert pyjm.empty(3, torch.bfloat16, target=target).dtype == BF16
+    assert pyjm.Target(dpnp.zeros(1, sycl_queue=target.queue).device).queue == target.queue

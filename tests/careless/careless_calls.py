@@ -76,7 +76,9 @@ def _split(result, axes, **_):
     assert found.shape == tuple(x.shape[axis] for axis in axes)
     assert found.strides == tuple(x.strides[axis] // max(x.itemsize, 1) for axis in axes)
     if is_modest_array(x) and x.size:
-        inside = tuple(slice(1) if axis in np.mod(axes, x.ndim) else slice(None) for axis in range(x.ndim))
+        inside = tuple(
+            slice(1) if axis in np.mod(axes, x.ndim) else slice(None) for axis in range(x.ndim)
+        )
         starts = [np.dot(index, x.strides) for index in np.ndindex(x[inside].shape)]
         assert_array_equal(found.offsets * x.itemsize, starts)
 
@@ -227,7 +229,9 @@ def public_calls(target):
             lambda: {"packed": pyjm.pack(operand(), **on)} | on,
             lambda matrix, **_: assert_array_equal(matrix, operand()),
         ),
-        "subarrays": Call(lambda x, axes: (pyjm.subarrays(x, axes), x), lambda: {"x": memory(), "axes": 1}, _split),
+        "subarrays": Call(
+            lambda x, axes: (pyjm.subarrays(x, axes), x), lambda: {"x": memory(), "axes": 1}, _split
+        ),
         "joint_matrix_load": Call(pyjm.joint_matrix_load, loads(False), _loaded),
         "joint_matrix_load, fallback": Call(pyjm.joint_matrix_load, loads(True), _loaded),
         "joint_matrix_store": Call(_store, stores(False), _stored),

@@ -22,8 +22,6 @@ def calls(target):
     return public_calls(target)
 
 
-
-
 def require_clear(error):
     """An error that merely escaped from somewhere would not say what to do."""
     origin = traceback.extract_tb(error.__traceback__)[-1]

@@ -19,7 +19,8 @@ using sycl::ext::oneapi::bfloat16;
 """
 
 AXPY = pyjm.Kernel(
-    PRELUDE
+    "\N{BYTE ORDER MARK}"
+    + PRELUDE
     + """
 struct shift { float amount; int times; };
 PYJM_KERNEL(1) axpy(float *y, std::ptrdiff_t y_step, const bfloat16 *x, std::ptrdiff_t x_step,
@@ -133,6 +134,8 @@ def test_an_empty_range_runs_nothing():
     ("arguments", "keywords", "error"),
     [
         ((b"", "k"), {}, TypeError),
+        (("\0", "k"), {}, ValueError),
+        (("// \udc80", "k"), {}, ValueError),
         (("", "k; int x"), {}, ValueError),
         (("", "k"), {"options": "-O2"}, TypeError),
         (("", "k"), {"options": ["-DPYJM_CHECKS=0"]}, ValueError),

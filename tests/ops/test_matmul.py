@@ -170,3 +170,12 @@ def test_bad_offsets(target, offsets, keywords, error, text):
 def test_columns_past_a_sequence_hold_zero_by_default(target):
     result = pyjm.ragged_matmul(ONES, ONES, [0, 1, 4], b_offsets=[0, 3, 4], target=target)
     assert result.tolist() == [[4, 4, 4], [4, 0, 0], [4, 0, 0], [4, 0, 0]]
+
+
+def test_a_real_result_takes_scale_and_bias_as_reals(target):
+    a = np.full((1, 64), 127, np.int8)
+    scaled = pyjm.matmul(a, a.T, scale=2**14, bias=-(2**33), out_dtype="fp32", target=target)
+    assert scaled[0, 0] == 127 * 127 * 64 * 2**14 - 2**33
+    assert pyjm.matmul(a, a.T, scale=np.array(2), target=target).dtype == np.int32
+    with pytest.raises(ValueError, match='out_dtype="fp32"'):
+        pyjm.matmul(a, a.T, mask=True, mask_value=-np.inf, target=target)

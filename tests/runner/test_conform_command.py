@@ -1,5 +1,6 @@
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from pyjm.conformance.reports.json_format import read_report
@@ -33,6 +34,8 @@ def status_of(*arguments):
         ("--load-store-opt 4", "invalid choice"),
         ("--compile-only --backend portable", "builds native kernels"),
         ("--expectations missing.txt", "missing.txt"),
+        ("--html out/", "names a folder"),
+        ("--levle full", "Did you mean '--level'"),
         ("--html report.json", "named twice"),
     ],
 )
@@ -45,11 +48,16 @@ def test_bad_flags_are_refused_before_anything_is_written(
     assert not list(tmp_path.iterdir())
 
 
-def test_native_without_matrix_hardware_explains_itself(capsys):
+def test_native_without_matrix_hardware_explains_itself_and_leaves_no_old_pass(capsys, tmp_path):
     if pyjm.Target("cpu").backend == "native":
         pytest.skip("this CPU has AMX")
-    assert status_of("--device", "cpu", "--backend", "native") == 1
+    report = tmp_path / "report.json"
+    shutil.copy(Path(__file__).parent / "fixtures/report-v1.json", report)
+    outputs = ["--json", str(report), "--html", f"{report}.html", "--junit", f"{report}.xml"]
+    assert status_of("--device", "cpu", "--backend", "native", *outputs) == 1
     assert "the native back end cannot run on" in capsys.readouterr().err
+    assert "the native back end cannot run on" in read_report(report).objection()
+    assert 'errors="1"' in Path(f"{report}.xml").read_text()
 
 
 def test_list_takes_names_as_people_type_them(capsys):
@@ -61,8 +69,10 @@ def test_list_takes_names_as_people_type_them(capsys):
 
 
 def test_a_selection_of_nothing_is_no_success(capsys):
-    assert status_of("--device", "cpu", "-k", "no_such_case") == 1
-    assert "no case ran" in capsys.readouterr().out
+    assert status_of("--device", "cpu", "-k", "int8 and restrictons") == 1
+    printed = capsys.readouterr()
+    assert "no case ran" in printed.out
+    assert "No ID has 'restrictons'. Did you mean 'restrictions'?" in printed.err
 
 
 def test_shards_merge_into_the_whole_and_resume_refuses_another_run(tmp_path):
