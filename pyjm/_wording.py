@@ -25,8 +25,8 @@ def shown(value: object) -> str:
     return _BriefRepr().repr(value)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def counted(number: int, noun: str, *, thousands: str = ",") -> str:
+    return f"{number:{thousands}} {noun}{'' if number == 1 else 's'}"
 
 
 def suggestion(typed: str, choices: Iterable[str], likeness: float = 0.6) -> str:

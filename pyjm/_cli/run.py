@@ -85,8 +85,9 @@ def _report(result: Run, arch: str) -> None:
         _say("pyjm: nothing was checked, since the program reached no joint_matrix call")
     elif not result.knew_all_allocations:
         _say("pyjm: not every allocation was seen, so some bounds went unchecked")
+    operations = counted(result.operations, "matrix operation", thousands="")  # scripts read it
     _say(
-        f"pyjm: {counted(result.operations, 'matrix operation')} ran on the portable back end as "
+        f"pyjm: {operations} ran on the portable back end as "
         f"{arch}: {counted(len(verdict.errors), 'error')}, "
         f"{counted(len(verdict.warnings), 'warning')}"
     )

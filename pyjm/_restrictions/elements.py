@@ -104,7 +104,7 @@ def element_of(dtype: object) -> Element:
         return choose("element type", _plain(dtype), _BY_NAME)
     if (name := dtype_of(dtype).name) not in _BY_NAME:
         types = ", ".join(dict.fromkeys(element.dtype_name for element in ELEMENTS.values()))
-        raise TypeError(f"no tile holds the dtype {name}. Cast to one of {types}.")
+        raise ValueError(f"no tile holds the dtype {name}. Cast to one of {types}.")
     return _BY_NAME[name]
 
 

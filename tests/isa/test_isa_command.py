@@ -202,7 +202,7 @@ def test_a_broken_ocloc(isa, source, fake_ocloc, behaviour, text):
 def test_a_missing_compiler(isa, source, monkeypatch, arch, variable, advice):
     monkeypatch.setenv("PATH", str(source.parent))
     monkeypatch.delenv("PYJM_CXX", raising=False)
-    for value, text in (("", "is not on PATH"), (str(source), "no executable file")):
+    for value, text in (("", "on PATH, and"), (str(source), "no executable file")):
         monkeypatch.setenv(variable, value)
         status, _, err = isa(source, "--arch", arch)
         assert status == 1

@@ -136,7 +136,7 @@ def test_names_as_people_type_them(dtype, arch):
     ("keywords", "error", "text"),
     [
         ({"dtype": "bfl16"}, ValueError, "Did you mean 'bf16'"),
-        ({"dtype": np.int16}, ValueError, "unknown element type 'int16'"),
+        ({"dtype": np.int16}, ValueError, "no tile holds the dtype int16"),
         ({"arch": "pcv"}, ValueError, "Did you mean 'pvc'"),
         ({"stride": 64.0}, TypeError, "stride must be an integer, not 64.0"),
         ({"stride": True}, TypeError, "stride must be an integer"),
