@@ -16,6 +16,7 @@ import pybind11
 
 ROOT = Path(__file__).resolve().parent.parent
 PREFIX = Path(sys.prefix)
+UNREACHED = ("offset_overloads.hpp", "checks/attach.hpp", "checks/parameters.hpp")  # by any kernel
 
 
 def tidy(source: Path, *flags: str) -> bool:
@@ -23,8 +24,11 @@ def tidy(source: Path, *flags: str) -> bool:
     system = [PREFIX / "include", pybind11.get_include(), sysconfig.get_path("include")]
     system += [Path(dpctl.origin).parent / "include"] if dpctl and dpctl.origin else []
     own = ["sycl_src/include", "sycl_src/kernels", "conformance/kernels"]
+    # An example stays short by using `static`, and by letting an exception end it.
+    relaxed = ["--checks=-misc-use-anonymous-namespace,-bugprone-exception-escape"]
     command = [
         *(str(PREFIX / "bin/clang-tidy"), "--quiet", f"--config-file={ROOT / '.clang-tidy'}"),
+        *(relaxed if source.parent.name == "examples" else []),
         *(str(source), "--", "-std=c++17", "-DSYCL_DISABLE_FSYCL_SYCLHPP_WARNING", *flags),
         *(f"-isystem{folder}" for folder in system),
         *(f"-I{ROOT / folder}" for folder in own),
@@ -43,19 +47,25 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         if (PREFIX / "include/sycl").is_dir():
             headers = [
-                ROOT / "sycl_src/include/pyjm/matrix.hpp",
+                *(ROOT / "sycl_src/include/pyjm" / name for name in UNREACHED),
                 *sorted((ROOT / "sycl_src/kernels").rglob("*.hpp")),
                 *sorted((ROOT / "conformance/kernels").rglob("*.hpp")),
             ]
             kernels = Path(folder, "kernels.cpp")
             kernels.write_text("".join(f'#include "{path}"\n' for path in headers))
             common = ["-DPYJM_SUB_GROUP_SIZE=16", "-include", "sycl/sycl.hpp"]
-            common += ["-DPYJM_DETAIL_LOG", "-DPYJM_DETAIL_LOG_ADDRESS=0x1000"]
-            device_checks = ["-include", "pyjm/checks/inspect.hpp"]
+            logged = [*common, "-DPYJM_DETAIL_LOG"]
+            checks = ["-DPYJM_CHECKS=1", "-include", "pyjm/checks/inspect.hpp"]
+            programs = sorted((ROOT / "sycl_src/compat/run").glob("*.cpp"))
             jobs += [
                 (bindings / "sycl.cpp", []),
-                *((path, common) for path in sorted((ROOT / "sycl_src/compat/run").glob("*.cpp"))),
-                (kernels, [*common, "-DPYJM_PORTABLE=1", "-DPYJM_CHECKS=1", *device_checks]),
+                *((path, [*logged, "-DPYJM_DETAIL_LOG_ADDRESS=0x1000"]) for path in programs),
+                (
+                    ROOT / "examples/offset_gemm.cpp",
+                    [*common, "-include", "pyjm/offset_overloads.hpp"],
+                ),
+                (kernels, [*logged, *checks, "-DPYJM_PORTABLE=1"]),
+                (ROOT / "sycl_src/include/pyjm/checks/to_printf.hpp", common),
                 (kernels, [*common, "-DPYJM_PORTABLE=0"]),
             ]
         with ThreadPoolExecutor(cpu_count()) as pool:

@@ -10,7 +10,8 @@
 
 #include <sycl/ext/oneapi/kernel_properties/properties.hpp>
 
-// NOLINTNEXTLINE(misc-definitions-in-headers): a module has one translation unit
+// A module has one translation unit, and the checks write through the pointer.
+// NOLINTBEGIN(misc-definitions-in-headers, misc-const-correctness)
 extern "C" SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(
     (sycl::ext::oneapi::experimental::nd_range_kernel<
         1>)) void pyjm_detail_attach_log([[maybe_unused]] void *log) {
@@ -18,3 +19,4 @@ extern "C" SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(
   pyjm_detail_log_address.get() = reinterpret_cast<std::uint64_t>(log);
 #endif
 }
+// NOLINTEND(misc-definitions-in-headers, misc-const-correctness)

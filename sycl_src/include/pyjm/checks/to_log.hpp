@@ -13,7 +13,7 @@
 inline sycl::ext::oneapi::experimental::device_global<
     std::uint64_t, decltype(sycl::ext::oneapi::experimental::properties(
                        sycl::ext::oneapi::experimental::device_image_scope))>
-    pyjm_detail_log_address;
+    pyjm_detail_log_address; // NOLINT(bugprone-throwing-static-initialization)
 #define PYJM_DETAIL_LOG_ADDRESS pyjm_detail_log_address.get()
 #endif
 
