@@ -15,3 +15,7 @@ class CompileError(RuntimeError):
     def __init__(self, message: str, log: str = "") -> None:
         super().__init__(f"{message}\n{log}".rstrip())
         self.log = log
+
+
+class NoRoomError(DeviceError):
+    """Temporary files cannot be written. No kernel or case is to blame."""

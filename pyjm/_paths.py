@@ -22,3 +22,7 @@ def sycl_src() -> Path:
 def include_folders() -> tuple[Path, ...]:
     """The include path of every kernel that is compiled at run time."""
     return (sycl_src() / "include", sycl_src() / "kernels", _ROOT / "conformance" / "kernels")
+
+
+def has_space(path: Path) -> bool:
+    return any(character.isspace() for character in os.path.realpath(path))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from pyjm._errors import CompileError, DeviceError
+from pyjm._errors import CompileError, DeviceError, NoRoomError
 from pyjm._runtime.program import translate
 from pyjm._runtime.source import Source, kernel_source
 
@@ -53,6 +53,8 @@ class Builder:
             self._files.begin("build", key, self._settings.build_timeout)
             try:
                 return action()
+            except NoRoomError:
+                raise
             except (CompileError, DeviceError) as error:
                 headline, _, rest = str(error).partition("\n")
                 log = f"{getattr(error, 'log', '') or rest}\n{self._files.take_output()}"

@@ -1,5 +1,6 @@
 """Runs one case, in a worker, and turns whatever happens into a record."""
 
+import errno
 import hashlib
 import time
 import traceback
@@ -9,7 +10,9 @@ from functools import cached_property
 
 import numpy as np
 
+from pyjm._errors import NoRoomError
 from pyjm._runtime.program import DeviceKernel, load_kernel
+from pyjm._runtime.room import no_room
 from pyjm._runtime.target import Target
 
 from .. import compile_only
@@ -90,7 +93,11 @@ class Executor:
             failure, has_run = error.failure, False
         except KnownFault as fault:
             failure, known_cause = _failure_from(fault), fault.cause
+        except NoRoomError:
+            raise
         except (Exception, SystemExit) as error:
+            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise no_room(error) from None
             failure = _failure_from(error)
             self.device_is_suspect = isinstance(error, RuntimeError | MemoryError)
         self._files.begin("idle")

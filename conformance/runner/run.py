@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from pyjm._runtime.program import is_translated
+from pyjm._runtime.room import no_room
 
 from ..case import KernelSource
 from ..citations import RULES
@@ -92,6 +93,8 @@ class Run:
                 with environment(variables):
                     cases = {case.id: case for case in self.cases}
                     stopped_because = run_plan(plan, cases, results, workers)
+            except OSError as error:  # the workspace could not be made
+                stopped_because = str(no_room(error))
             except KeyboardInterrupt:
                 self.signal = interruption.signal
                 stopped_because = "interrupted; the same command with --resume continues it"

@@ -8,10 +8,13 @@ import time
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import NoReturn
 
 import execnet
 import pytest
 from xdist.workermanage import WorkerController
+
+from pyjm._runtime.room import no_room, require_room
 
 from ..case import Case
 from ..reports.json_format import decode
@@ -104,6 +107,8 @@ class Supervisor:
         node.workerinput["device"] = device_of(node)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.stop_because:
+            self._stop(report.stop_because)
         self._blameless_deaths.pop(device_of(report.node), None)
         self._results.add(decode(Record, json.loads(report.record), "case"))
 
@@ -122,6 +127,10 @@ class Supervisor:
         self._blame(step, failure, device_of(node), error)
 
     def _blame(self, step: Step, failure: Failure, device: int, error: object) -> None:
+        try:
+            require_room(self._workspace.folder)
+        except OSError as full:
+            self._stop(str(no_room(full)))
         device_id = self._plan.devices[device]
         if step.kind == "case":
             failure = replace(failure, message=f"the case {failure.message}")
@@ -137,12 +146,14 @@ class Supervisor:
             deaths = self._blameless_deaths[device] = self._blameless_deaths.get(device, 0) + 1
             if deaths >= _BLAMELESS_DEATHS_A_WORKER * self._scheduler.workers[device]:
                 last_words = failure.log.splitlines()[-12:] or str(error).splitlines()[-12:]
-                self.error = "\n".join([f"workers for {device_id} cannot start:", *last_words])
-                pytest.exit(self.error)
+                self._stop("\n".join([f"workers for {device_id} cannot start:", *last_words]))
+
+    def _stop(self, reason: str) -> NoReturn:
+        self.error = self.error or reason
+        pytest.exit(self.error)
 
     def pytest_internalerror(self, excrepr: object) -> bool:
-        self.error = self.error or f"the runner failed:\n{excrepr}"
-        pytest.exit(self.error)
+        self._stop(f"the runner failed:\n{excrepr}")
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self) -> None:

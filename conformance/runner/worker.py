@@ -11,6 +11,8 @@ from typing import Any
 
 import pytest
 
+from pyjm._errors import NoRoomError
+
 from ..case import Case
 from ..reports.json_format import record_json
 from ..reports.model import FAILURES
@@ -35,15 +37,23 @@ class CaseItem(pytest.Item):
         self._case, self._build, self._worker = case, build, worker
 
     def runtest(self) -> None:
-        record = self._worker.executor.run(self._case, self._build)
+        try:
+            record = self._worker.executor.run(self._case, self._build)
+        except NoRoomError as error:
+            self._send(failed=True, stop_because=str(error))
+        else:
+            self._send(failed=record.outcome in FAILURES, record=record_json(record))
+
+    def _send(self, *, failed: bool, stop_because: str = "", record: str = "") -> None:
         report = pytest.TestReport(
             self.nodeid,
             location=("", None, ""),
             keywords={},
-            outcome="failed" if record.outcome in FAILURES else "passed",
+            outcome="failed" if failed else "passed",
             longrepr=None,
             when="call",
-            record=record_json(record),
+            stop_because=stop_because,
+            record=record,
         )
         self.config.hook.pytest_runtest_logreport(report=report)
 

@@ -94,7 +94,7 @@ class Array(HoldsView, ComparedByValue):
     def __sycl_usm_array_interface__(self) -> dict[str, Any]:
         if self.dtype.name == "bfloat16":
             raise AttributeError("the USM array interface has no bfloat16. Use DLPack.")
-        start = self._view.byte_range().start
+        start = _handed_out(self._view).byte_range().start
         return {
             "version": 1,
             "data": (start, not self._view.writable),  # dpnp reads this flag as "read-only"
@@ -113,7 +113,7 @@ class Array(HoldsView, ComparedByValue):
             raise AttributeError("__usm_ndarray__")
         offset = (self._view.pointer - buffer.pointer) // self.dtype.itemsize
         return tensors.usm_ndarray(
-            self.shape, self.dtype, strides=self.strides, buffer=buffer.usm, offset=offset
+            self.shape, self.dtype, strides=self.strides, buffer=buffer.hand_out(), offset=offset
         )
 
     def __dlpack_device__(self) -> tuple[int, int]:
@@ -136,8 +136,16 @@ class Array(HoldsView, ComparedByValue):
             raise BufferError("a pyjm.Array is exported on its device, or as a copy on the CPU.")
         elif copy:
             view = dense_copy(view)
-        return dlpack.to_dlpack(view, versioned=max_version is not None and max_version[0] >= 1)
+        return dlpack.to_dlpack(
+            _handed_out(view), versioned=max_version is not None and max_version[0] >= 1
+        )
 
     def __repr__(self) -> str:
         device = name_of(self.sycl_queue.sycl_device)
         return f"<pyjm.Array {self.dtype} {self.shape}, strides {self.strides}, on {device}>"
+
+
+def _handed_out(view: View) -> View:
+    if isinstance(view.owner, DeviceBuffer):
+        view.owner.hand_out()
+    return view

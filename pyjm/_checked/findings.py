@@ -45,7 +45,8 @@ class _Call:
     def __init__(self, record: Any, profile: Profile) -> None:
         self.record = record
         self.profile = profile
-        self.file = os.fsdecode(bytes(record["file"]))
+        # After the terminator lies whatever the device's memory held before.
+        self.file = os.fsdecode(bytes(record["file"]).partition(b"\0")[0])
         self.line = int(record["line"])
         self.place = f"{self.file}:{self.line}"
         self.operation = layout.OPERATIONS[record["operation"]]

@@ -17,7 +17,7 @@ from pyjm._errors import CompileError, DeviceError
 from pyjm._restrictions.profiles import Profile
 from pyjm._restrictions.verdict import Verdict
 from pyjm._runtime.executables import find_program
-from pyjm._runtime.installation import library_folder
+from pyjm._runtime.installation import cpu_driver
 
 # Far from where Linux puts programs, heaps and libraries, and from the sanitizers' shadow memory.
 _LOG_ADDRESS = 0x2000_0000_0000
@@ -93,8 +93,8 @@ class Program:
             "SYCL_CACHE_PERSISTENT": "0",  # it crashes on bfloat16's conversions
         }
         drivers = [self._prefix / driver for driver in _CPU_DRIVERS]
-        if folder := library_folder():
-            drivers.append(folder / "libintelocl.so")
+        if ours := cpu_driver():
+            drivers.append(ours)
         if driver := next((driver for driver in drivers if driver.exists()), None):
             variables["OCL_ICD_FILENAMES"] = str(driver)
         return variables

@@ -12,7 +12,7 @@ from pyjm._errors import CompileError, DeviceError
 from pyjm._isa.code import Instruction, KernelCode, summarise
 from pyjm._restrictions.profiles import Profile
 from pyjm._runtime.executables import find_program, run_program
-from pyjm._runtime.installation import library_folder
+from pyjm._runtime.installation import cpu_driver
 
 _ADVICE = (
     "It comes with icpx: install Intel's oneAPI compiler or conda-forge's dpcpp_linux-64, and set "
@@ -33,8 +33,7 @@ def _objdump() -> str:
 
 
 def _cpu_runtime() -> Path:
-    folder = library_folder()
-    if folder is None or not (runtime := folder / "libintelocl.so").exists():
+    if (runtime := cpu_driver()) is None:
         raise DeviceError("AMX code needs the CPU runtime: pip install intel-opencl-rt.")
     return runtime
 

@@ -13,8 +13,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from pyjm._runtime import devices
-from pyjm._runtime.compiler import require_room
 from pyjm._runtime.libraries import dpctl, sycl
+from pyjm._runtime.room import require_room
 from pyjm._runtime.spirv import entry_points
 
 _LAST_WORD = (1 << 16 | 56).to_bytes(4, sys.byteorder)  # OpFunctionEnd

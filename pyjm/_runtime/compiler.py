@@ -14,6 +14,7 @@ from pathlib import Path
 
 from pyjm._errors import CompileError, DeviceError
 from pyjm._runtime.libraries import FOLDER, require_unforked
+from pyjm._runtime.room import no_room, require_room
 
 _DRIVER_VARIABLES = ("IGC_", "CL_CONFIG_", "NEO", "SYCL_PROGRAM_", "SYCL_JIT_")
 # A oneAPI module points these at its own SYCL headers, which would hide the compiler's.
@@ -27,20 +28,6 @@ def driver_environment() -> list[tuple[str, str]]:
     return sorted(item for item in os.environ.items() if item[0].startswith(_DRIVER_VARIABLES))
 
 
-def require_room(folder: Path) -> None:
-    """Raises OSError if the disk is full, which the compilers do not report as such."""
-    (folder / "room").write_bytes(bytes(4096))
-
-
-def _cannot_write(error: OSError) -> DeviceError:
-    """Not a CompileError, which would blame the kernel."""
-    place = tempfile.tempdir or os.environ.get("TMPDIR") or "/tmp"
-    return DeviceError(
-        f"the compiler cannot write its temporary files in {place}: {error.strerror}. Make room "
-        "there, or set TMPDIR to another folder."
-    )
-
-
 class _Server:
     def __init__(self) -> None:
         self.environment = driver_environment()
@@ -51,7 +38,7 @@ class _Server:
             # The libraries dump images of their own as they load: keep those from the user.
             self.folder = tempfile.mkdtemp(prefix="pyjm-")
         except OSError as error:
-            raise _cannot_write(error) from None
+            raise no_room(error) from None
         self.connection, far_end = Pipe()
         # Our folder comes first: the runtime opens its compiler by bare name, and another
         # oneAPI's would silently build wrong kernels.
@@ -105,7 +92,7 @@ class _Server:
             self.process.wait()
             raise
         if isinstance(reply, OSError):
-            raise _cannot_write(reply)
+            raise no_room(reply)
         if isinstance(reply, str):
             raise CompileError("the kernel did not build.", f"{reply}\n{self._printed()}".strip())
         return reply
@@ -115,7 +102,7 @@ class _Server:
         try:
             require_room(Path(self.folder))
         except OSError as error:
-            return _cannot_write(error)
+            return no_room(error)
         cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
         return CompileError(f"the compiler crashed ({cause}).", self._printed())
 

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from functools import cache
 
 from pyjm._errors import DeviceError
+from pyjm._paths import has_space
 from pyjm._restrictions.profiles import PROFILES, Combination, Profile, read_combinations
-from pyjm._runtime.installation import cpu_driver, has_space
+from pyjm._runtime.installation import cpu_driver
 from pyjm._runtime.libraries import dpctl, require_unforked, sycl
 from pyjm._runtime.signals import handlers_kept
+from pyjm._wording import shown, suggestion
 
 
 @dataclass(frozen=True)
@@ -15,10 +17,6 @@ class Hardware:
     architecture: str  # as DPC++ names it
     profile: Profile | None
     combinations: tuple[Combination, ...]  # what the device itself reports
-
-    @property
-    def has_matrix_engine(self) -> bool:
-        return self.profile is not None and bool(self.combinations)
 
 
 @cache
@@ -77,7 +75,7 @@ def queue_for(device: object) -> dpctl.SyclQueue:
     elif not isinstance(device, dpctl.SyclDevice):
         raise TypeError(
             "device must be a filter string such as 'level_zero:gpu:0', a dpctl.SyclDevice or a "
-            f"dpctl.SyclQueue, not {device!r}."
+            f"dpctl.SyclQueue, not {shown(device)}."
         )
     try:
         with handlers_kept():
@@ -105,9 +103,13 @@ def finish_pending(queue: dpctl.SyclQueue) -> None:
 
 
 def _select(filter_string: str) -> dpctl.SyclDevice:
+    name = filter_string.strip().lower().replace("-", "_")
     try:
-        return dpctl.SyclDevice(filter_string.strip().lower().replace("-", "_"))
+        return dpctl.SyclDevice(name)
     except (dpctl.SyclDeviceCreationError, ValueError):
-        visible = ", ".join(name_of(device) for device in all_devices())
-        advice = f"Visible devices: {visible}." if visible else missing_cpu_advice()
-        raise DeviceError(f"no device matches {filter_string!r}. {advice}") from None
+        visible = [name_of(device) for device in all_devices()]
+        hint = suggestion(name, {*visible, *(each.split(":")[1] for each in visible)}, 0.8)
+        if name in PROFILES:
+            hint = " That is an architecture, and goes in `arch`."
+        advice = f"Visible devices: {', '.join(visible)}." if visible else missing_cpu_advice()
+        raise DeviceError(f"no device matches {shown(filter_string)}.{hint} {advice}") from None

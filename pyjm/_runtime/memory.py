@@ -1,5 +1,7 @@
 """Device memory."""
 
+from collections import deque
+from functools import lru_cache
 from typing import Any
 
 from numpy.typing import NDArray
@@ -8,9 +10,19 @@ from pyjm import _rules
 from pyjm._runtime.libraries import dpctl, require_unforked, sycl
 from pyjm._wording import digits
 
+_MOST_BYTES_REUSED = 1 << 20
+
+
+@lru_cache(maxsize=64)
+def _spares(queue: dpctl.SyclQueue, size: int) -> deque[dpctl.memory.MemoryUSMDevice]:
+    """Intel's runtime leaks a record for each address it has ever given out, so few are used."""
+    return deque(maxlen=8)
+
 
 class DeviceBuffer:
-    """An allocation that starts on a 64-byte line, and is freed with its last reference."""
+    """An allocation that starts on a 64-byte line, and is given up with its last reference."""
+
+    _home: deque[dpctl.memory.MemoryUSMDevice] | None = None
 
     def __init__(self, queue: dpctl.SyclQueue, nbytes: int) -> None:
         require_unforked()
@@ -18,13 +30,34 @@ class DeviceBuffer:
         self.nbytes = nbytes
         if nbytes > queue.sycl_device.max_mem_alloc_size:
             raise self._refusal()
+        if nbytes > _MOST_BYTES_REUSED:
+            self._usm = self._allocate(nbytes)
+        else:
+            size = 1 << max(nbytes - 1, 0).bit_length()
+            spares = _spares(queue, size)
+            try:
+                self._usm = spares.pop()
+            except IndexError:
+                self._usm = self._allocate(size)
+            self._home = spares
+        self.pointer: int = self._usm.__sycl_usm_array_interface__["data"][0]
+
+    def __del__(self) -> None:
+        if self._home is not None:
+            self._home.append(self._usm)
+
+    def hand_out(self) -> dpctl.memory.MemoryUSMDevice:
+        """Another library, or a kernel of its, may outlive this buffer. So it is never reused."""
+        self._home = None
+        return self._usm
+
+    def _allocate(self, size: int) -> dpctl.memory.MemoryUSMDevice:
         try:
-            self.usm = dpctl.memory.MemoryUSMDevice(
-                max(nbytes, 1), alignment=_rules.SURFACE_ALIGNMENT_BYTES, queue=queue
+            return dpctl.memory.MemoryUSMDevice(
+                size, alignment=_rules.SURFACE_ALIGNMENT_BYTES, queue=self.queue
             )
         except dpctl.memory.USMAllocationError:
             raise self._refusal() from None
-        self.pointer: int = self.usm.__sycl_usm_array_interface__["data"][0]
 
     def _refusal(self) -> MemoryError:
         device = self.queue.sycl_device

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator
 
 # Those that report a crash are left to the driver.
-_SENT_BY_OTHERS = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGXCPU")
+_KEPT = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGXCPU", "SIGXFSZ")
 _SIGACTION_BYTES = 256  # more than any C library needs
 _sigaction = ctypes.CDLL(None).sigaction  # signal.signal works on the main thread only
 _lock = threading.Lock()
@@ -16,8 +16,7 @@ _lock = threading.Lock()
 @contextlib.contextmanager
 def handlers_kept() -> Iterator[None]:
     saved = {
-        signal.Signals[name].value: ctypes.create_string_buffer(_SIGACTION_BYTES)
-        for name in _SENT_BY_OTHERS
+        signal.Signals[name].value: ctypes.create_string_buffer(_SIGACTION_BYTES) for name in _KEPT
     }
     with _lock:
         for number, action in saved.items():

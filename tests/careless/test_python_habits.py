@@ -72,4 +72,7 @@ def test_other_names_as_people_type_them(target):
     for operator in ("sum", "+", np.add):
         assert_array_equal(pyjm.scan(x, operator, target=target), np.cumsum(x))
     assert pyjm.group_scan(x, local_range=8, scope="SubGroup", target=target).sizes.sum() == 8
+    for device, hint in (("cpuu", "Did you mean 'cpu'"), ("PVC", "an architecture")):
+        with pytest.raises(pyjm.DeviceError, match=hint):
+            pyjm.Target(device)
     assert pyjm.check("bf16", 64, arch="sm80", layout="RowMajor").ok

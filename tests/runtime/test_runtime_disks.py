@@ -1,5 +1,6 @@
 """Full and read-only file systems. They are real ones, mounted where only one process sees them."""
 
+import json
 import shutil
 import subprocess
 import textwrap
@@ -127,3 +128,17 @@ def test_output_cut_by_a_limit_on_file_size_is_not_kept(home, large_probe):
     output = probe.python(f"{PRELUDE}{limit}; attempt()", {"TMPDIR": str(home)})
     assert output == refusal(home, "its output was cut short")
     assert probe.run() == probe.RIGHT
+
+
+@pytest.mark.parametrize("room", [4096, 2**16])
+def test_a_conformance_run_that_has_no_room_stops_and_blames_no_case(home, with_mounts, room):
+    code = f"""
+        from pyjm._cli.main import main
+        mount("-t", "tmpfs", "-o", "size=1m", "none", "tmp")
+        fill("tmp", but={room})
+        print(main(["conform", "-n", "1", "-k", "mad.bf16", "--json", "run.json"]))
+    """
+    *_, verdict, status = with_mounts(code)
+    assert (verdict.split(":")[0], status) == ("INCOMPLETE", "1")
+    assert "set TMPDIR to another folder" in verdict
+    assert json.loads((home / "run.json").read_text())["cases"] == []

@@ -152,6 +152,30 @@ def test_the_programs_signal_handlers_survive_the_driver(home):
     assert probe.python(code).split() == ["SIGUSR1", "SIGTERM", "SIGTERM"]
 
 
+def test_a_write_past_the_limit_on_file_size_prints_nothing(home):
+    """The driver's handler of SIGXFSZ would print a stack dump."""
+    code = """
+        import resource
+        from pyjm._runtime import cache
+        probe.run()
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))
+        cache.write(cache.key_of(1), {"entry": bytes(100)})
+    """
+    assert probe.python(code) == ""
+
+
+def test_a_finding_shows_nothing_of_what_device_memory_held_before():
+    example = str(Path(__file__).parents[2] / "examples/stride_bug.py")
+    code = f"""
+        import runpy, numpy as np, pyjm
+        from pyjm._checked.log import LOG
+        from pyjm._runtime.memory import DeviceBuffer
+        DeviceBuffer(pyjm.Target().queue, LOG.itemsize).write(np.full(LOG.itemsize, 65, np.uint8))
+        runpy.run_path({example!r})
+    """
+    assert "] <gram>:12: " in probe.python(code)
+
+
 def test_a_forked_child_is_told_to_spawn_and_the_parent_carries_on(home):
     code = """
         import os, sys, warnings, numpy as np, pyjm
@@ -224,13 +248,30 @@ def test_an_array_dropped_while_dpnp_is_reading_it_is_not_reused(target):
     assert was_pending
 
 
-@pytest.mark.slow
-def test_100_000_calls_leave_resident_memory_flat(target):
-    def resident_after(rounds):
-        for _ in range(rounds):
-            pyjm.matmul(pyjm.asarray(a, target=target), a, target=target)
-        return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE")
+def test_small_allocations_are_reused_unless_handed_out(target):
+    from pyjm._runtime.memory import DeviceBuffer
 
-    a = small_integers((16, 16), BF16)
-    before = resident_after(2000)
-    assert resident_after(50_000) - before < 2 << 20  # 42 bytes a round would show
+    pointer = DeviceBuffer(target.queue, 1000).pointer
+    buffer = DeviceBuffer(target.queue, 600)
+    assert buffer.pointer == pointer
+    handed_out = buffer.hand_out()
+    del buffer
+    assert DeviceBuffer(target.queue, 600).hand_out() is not handed_out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "call", ["pyjm.matmul(pyjm.asarray(a), a)", "pyjm.joint_matrix_load(a, 'a', (8, 16))"]
+)
+def test_100_000_calls_leave_resident_memory_flat(call):
+    """In a new process, whose heap has no slack in which growth could hide."""
+    code = f"""
+        import os, numpy as np, pyjm
+        a = np.ones((32, 32), np.float16)
+        for rounds in (2000, 100_000):
+            for _ in range(rounds):
+                {call}
+            print(int(open("/proc/self/statm").read().split()[1]) * os.sysconf("SC_PAGESIZE"))
+    """
+    before, after = map(int, probe.python(code).split())
+    assert after - before < 2 << 20  # 21 bytes a call would show

@@ -1,0 +1,20 @@
+"""A full disk, which compilers report as a crash or not at all."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from pyjm._errors import NoRoomError
+
+
+def require_room(folder: Path) -> None:
+    """Raises OSError if the disk is full."""
+    (folder / "room").write_bytes(bytes(4096))
+
+
+def no_room(error: OSError) -> NoRoomError:
+    place = tempfile.tempdir or os.environ.get("TMPDIR") or "/tmp"
+    return NoRoomError(
+        f"the compiler cannot write its temporary files in {place}: {error.strerror}. Make room "
+        "there, or set TMPDIR to another folder."
+    )
