@@ -24,18 +24,19 @@ PYJM_KERNEL(1) gram(const bfloat16 *x, std::size_t stride, float *out) {
 """
 
 gram = pyjm.Kernel(SOURCE, "gram")
+pvc = pyjm.Target(arch="pvc")  # its rules, whatever the device
 x = np.random.default_rng(0).integers(-4, 5, (16, 50)).astype(bfloat16)
 out = np.zeros((8, 16), np.float32)
 
 try:
-    gram(16, 16, x, x.shape[1], out)
+    gram(16, 16, x, x.shape[1], out, target=pvc)
 except pyjm.RestrictionError as error:
     print(f"With rows of {x.shape[1]} elements:\n{error}\n")
 
 # The fix: pad each row. pyjm.asarray(x) does the same on the device.
 stride = pyjm.padded_stride(x.dtype, x.shape[1])
 padded = np.pad(x, ((0, 0), (0, stride - x.shape[1])))
-gram(16, 16, padded, stride, out)
+gram(16, 16, padded, stride, out, target=pvc)
 
 block = x[:, :16].astype(np.float32)
 np.testing.assert_array_equal(out, block[:8] @ block.T)

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from mutation_faults import FAULTS
+
 from pyjm.conformance import catalogue
 from pyjm.conformance.case import Case
 from pyjm.conformance.citations import RULES

@@ -21,13 +21,13 @@ from pathlib import Path
 
 import numpy as np
 from mutation_faults import FAULTS, Fault
-from pyjm.conformance import catalogue
-from pyjm.conformance.case import Case, KernelSource, Mismatch, Unsupported
 
 import pyjm
 from pyjm._runtime.program import DeviceKernel, load_kernel
 from pyjm._runtime.source import kernel_source
 from pyjm._runtime.target import Target
+from pyjm.conformance import catalogue
+from pyjm.conformance.case import Case, KernelSource, Mismatch, Unsupported
 
 SYCL_SRC = Path(__file__).resolve().parents[1] / "sycl_src"
 ARCH = "pvc"

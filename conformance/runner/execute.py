@@ -1,6 +1,5 @@
 """Runs one case, in a worker, and turns whatever happens into a record."""
 
-import errno
 import hashlib
 import time
 import traceback
@@ -12,7 +11,7 @@ import numpy as np
 
 from pyjm._errors import NoRoomError
 from pyjm._runtime.program import DeviceKernel, load_kernel
-from pyjm._runtime.room import no_room
+from pyjm._runtime.room import is_full, no_room
 from pyjm._runtime.target import Target
 
 from .. import compile_only
@@ -96,7 +95,7 @@ class Executor:
         except NoRoomError:
             raise
         except (Exception, SystemExit) as error:
-            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            if is_full(error):
                 raise no_room(error) from None
             failure = _failure_from(error)
             self.device_is_suspect = isinstance(error, RuntimeError | MemoryError)

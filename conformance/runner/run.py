@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from pyjm._runtime.program import is_translated
-from pyjm._runtime.room import no_room
+from pyjm._runtime.room import is_full, no_room
 
 from ..case import KernelSource
 from ..citations import RULES
@@ -93,7 +93,9 @@ class Run:
                 with environment(variables):
                     cases = {case.id: case for case in self.cases}
                     stopped_because = run_plan(plan, cases, results, workers)
-            except OSError as error:  # the workspace could not be made
+            except OSError as error:
+                if not is_full(error):
+                    raise
                 stopped_because = str(no_room(error))
             except KeyboardInterrupt:
                 self.signal = interruption.signal

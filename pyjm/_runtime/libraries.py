@@ -10,7 +10,8 @@ import platform
 from pathlib import Path
 
 from pyjm._errors import DeviceError
-from pyjm._runtime.installation import cpu_driver, expose_cpu_device, has_space, library_folder
+from pyjm._paths import has_space
+from pyjm._runtime.installation import cpu_driver, expose_cpu_device, library_folder
 
 __all__ = ["FOLDER", "dpctl", "require_unforked", "sycl"]
 

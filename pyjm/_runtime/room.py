@@ -1,8 +1,10 @@
 """A full disk, which compilers report as a crash or not at all."""
 
+import errno
 import os
 import tempfile
 from pathlib import Path
+from typing import TypeGuard
 
 from pyjm._errors import NoRoomError
 
@@ -10,6 +12,10 @@ from pyjm._errors import NoRoomError
 def require_room(folder: Path) -> None:
     """Raises OSError if the disk is full."""
     (folder / "room").write_bytes(bytes(4096))
+
+
+def is_full(error: BaseException) -> TypeGuard[OSError]:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
 def no_room(error: OSError) -> NoRoomError:

@@ -32,6 +32,7 @@ VALUES = (np.arange(1 << 12) % 251).astype(bfloat16)
 def move(source=VALUES, stride=64, row=0, col=0, *, shift=0, step=0, extent=None, **keywords):
     dest = keywords.pop("dest", np.zeros((8, 32), bfloat16))
     kernel, lanes = keywords.pop("kernel", MOVE), keywords.pop("lanes", 16)
+    keywords.setdefault("target", pyjm.Target("cpu", arch="pvc"))  # even on a CPU with AMX
     checked = (extent is not None, *(extent or (0, 0)))
     kernel(4 * lanes, lanes, dest, source, stride, row, col, shift, step, *checked, **keywords)
     return dest[:, :16]

@@ -8,8 +8,6 @@ from pathlib import Path
 
 import pytest
 from isa_kernels import native
-from pyjm.conformance.case import KernelSource, Mismatch
-from pyjm.conformance.compile_only import check_kernel
 
 from pyjm._isa.build import machine_code
 from pyjm._isa.code import Counts, KernelCode
@@ -17,6 +15,8 @@ from pyjm._isa.expected import wrong_instructions
 from pyjm._restrictions.gaps import gaps_of
 from pyjm._restrictions.operation import MadOperation, TileOperation
 from pyjm._runtime.spirv import unresolved_imports
+from pyjm.conformance.case import KernelSource, Mismatch
+from pyjm.conformance.compile_only import check_kernel
 
 LOAD = TileOperation("load", "fp32", "accumulator", 8, 16, form="offset")
 STORE = replace(LOAD, kind="store")

@@ -3,12 +3,12 @@ import sys
 from dataclasses import replace
 
 import pytest
-from pyjm.conformance.reports.expectations import NO_LONGER_FAILS
-from pyjm.conformance.reports.json_format import read_report
-from pyjm.conformance.reports.model import Device, Shard, StaleExpectation
 from sample_reports import FIXTURES, report_of, saved
 
 from pyjm._cli.main import main
+from pyjm.conformance.reports.expectations import NO_LONGER_FAILS
+from pyjm.conformance.reports.json_format import read_report
+from pyjm.conformance.reports.model import Device, Shard, StaleExpectation
 
 
 @pytest.fixture

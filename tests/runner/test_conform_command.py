@@ -3,12 +3,12 @@ import shutil
 from pathlib import Path
 
 import pytest
-from pyjm.conformance.reports.json_format import read_report
 from toy_runs import conform
 
 import pyjm
 from pyjm import _paths
 from pyjm._cli.main import main
+from pyjm.conformance.reports.json_format import read_report
 
 pytestmark = pytest.mark.device
 

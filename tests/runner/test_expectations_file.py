@@ -1,7 +1,8 @@
 import pytest
+from sample_reports import CPU, FIXTURES, resaved
+
 from pyjm.conformance.reports.expectations import Expectation, Expectations, read_expectations
 from pyjm.conformance.reports.model import Record
-from sample_reports import CPU, FIXTURES, resaved
 
 VERSION_1 = FIXTURES / "expectations-v1.txt"
 STORE = "store.a.bf16.8x16.row_major.offset.global.sg16.both"

@@ -7,13 +7,14 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sample_reports import CPU, FIXTURES, report_of, resaved, saved
+
 from pyjm.conformance.reports.files import require_writable, write_atomically
 from pyjm.conformance.reports.html_page import report_html
 from pyjm.conformance.reports.journal import Journal, read_journal
 from pyjm.conformance.reports.json_format import decode, read_report, report_json
 from pyjm.conformance.reports.junit import report_junit
 from pyjm.conformance.reports.model import OUTCOMES, Device, EmptyCell, Record, Report
-from sample_reports import CPU, FIXTURES, report_of, resaved, saved
 
 VERSION_1 = FIXTURES / "report-v1.json"
 NASTY = '</pre>"><script>alert(1)</script><img src=x>&amp; ]]> \x00\x1b[0m \udc80'

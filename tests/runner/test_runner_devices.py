@@ -6,15 +6,14 @@ import pytest
 
 pytest.importorskip("dpctl", reason="the runner imports Intel's SYCL runtime")
 
-from pyjm.conformance.case import Case, KernelSource, Mismatch
-from pyjm.conformance.runner import builds, execute, machine
-from pyjm.conformance.runner.plan import Settings
-from pyjm.conformance.runner.workspace import Workspace
-
 from pyjm._errors import CompileError, DeviceError
 from pyjm._restrictions.operation import MadOperation, TileOperation
 from pyjm._restrictions.profiles import profile_named
 from pyjm._runtime import devices
+from pyjm.conformance.case import Case, KernelSource, Mismatch
+from pyjm.conformance.runner import builds, execute, machine
+from pyjm.conformance.runner.plan import Settings
+from pyjm.conformance.runner.workspace import Workspace
 
 PVC = profile_named("pvc")
 CHECKED_STORE = TileOperation("store", "fp32", "accumulator", 8, 16, form="checked")

@@ -9,13 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from pyjm.conformance.case import Case, KernelSource, KnownFault, Mismatch, Unsupported
-from pyjm.conformance.reports.model import Device
-from pyjm.conformance.runner import builds, execute, machine
 
 from pyjm._errors import CompileError
 from pyjm._restrictions.operation import TileOperation
 from pyjm._runtime.memory import DeviceBuffer
+from pyjm.conformance.case import Case, KernelSource, KnownFault, Mismatch, Unsupported
+from pyjm.conformance.reports.model import Device
+from pyjm.conformance.runner import builds, execute, machine
 
 MARKUP = "<script>alert(1)</script> [bold]x[/bold] \x1b[31m"
 GAP = TileOperation("store", "fp32", "accumulator", 8, 16, "col_major", "checked")
@@ -176,9 +176,8 @@ def mock_two_gpus(choose_targets=machine.choose_targets):
 if __name__ == "__main__":
     from functools import partial
 
-    from pyjm.conformance.cli import conform
-
     from pyjm._cli.main import main
+    from pyjm.conformance.cli import conform
 
     if os.environ.get("PYJM_TOY_RUN") == "two_gpus":
         mock_two_gpus()

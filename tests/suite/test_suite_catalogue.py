@@ -11,15 +11,14 @@ import pytest
 
 pytest.importorskip("dpctl", reason="Intel's SYCL runtime needs x86-64 Linux")
 
+from pyjm._restrictions.operation import MadOperation
+from pyjm._restrictions.profiles import PROFILES
 from pyjm.conformance import catalogue
 from pyjm.conformance.citations import RULES
 from pyjm.conformance.oracle.combinations import ENGINES
 from pyjm.conformance.oracle.layouts import Placement
 from pyjm.conformance.oracle.rules import broken_rules, risks_clipping
 from pyjm.conformance.suite.harness.access import Access
-
-from pyjm._restrictions.operation import MadOperation
-from pyjm._restrictions.profiles import PROFILES
 
 ROOT = Path(__file__).parents[2]
 ARCHS = ("pvc", "dg2", "spr", "dmr")

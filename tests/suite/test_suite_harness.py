@@ -7,6 +7,8 @@ import pytest
 
 pytest.importorskip("dpctl", reason="Intel's SYCL runtime needs x86-64 Linux")
 
+from pyjm._runtime.program import load_kernel
+from pyjm._runtime.source import kernel_source
 from pyjm.conformance import catalogue
 from pyjm.conformance.case import Mismatch, Unsupported
 from pyjm.conformance.oracle.elements import ELEMENTS, FP32
@@ -14,9 +16,6 @@ from pyjm.conformance.oracle.layouts import Placement, Tile
 from pyjm.conformance.suite.harness.compare import expect_equal
 from pyjm.conformance.suite.harness.memory import GuardedTile
 from pyjm.conformance.suite.harness.values import fingerprints
-
-from pyjm._runtime.program import load_kernel
-from pyjm._runtime.source import kernel_source
 
 
 @pytest.mark.parametrize("element", ELEMENTS, ids=lambda element: element.name)

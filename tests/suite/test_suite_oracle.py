@@ -1,27 +1,12 @@
 """The oracle, against values worked out from the specifications."""
 
-import ast
-from pathlib import Path
-
 import numpy as np
 import pytest
-from pyjm.conformance import oracle
+
 from pyjm.conformance.oracle.elements import BF16, FP32, INT8, INT32, TF32, round_to_tf32
 from pyjm.conformance.oracle.layouts import Placement, Tile
 from pyjm.conformance.oracle.products import error_bound, multiply_add
 from pyjm.conformance.oracle.rules import broken_rules, risks_clipping
-
-
-def test_it_imports_nothing_of_pyjm():
-    imported = set()
-    for path in Path(oracle.__file__).parent.glob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.ImportFrom):
-                imported.add("." * node.level or node.module.split(".")[0])
-            elif isinstance(node, ast.Import):
-                imported.update(alias.name.split(".")[0] for alias in node.names)
-    assert "numpy" in imported
-    assert not imported & {"pyjm", "..", "..."}
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+
 from pyjm.conformance.oracle.scans import (
     OPERATORS,
     Launch,
@@ -109,10 +110,9 @@ def test_an_exclusive_scan_starts_from_the_identity(operator):
     ("local_range", "sizes"), [((4, 6), [6, 6, 6, 6]), ((2, 24), [16, 8, 16, 8])]
 )
 def test_the_cpu_device_passes_where_linear_order_fails(target, local_range, sizes):
-    from pyjm.conformance.suite.harness.scan_runs import ScanKernel
-
     from pyjm._runtime.program import load_kernel
     from pyjm._runtime.source import kernel_source
+    from pyjm.conformance.suite.harness.scan_runs import ScanKernel
 
     scan = ScanKernel("over", "sub_group", "plus", "int32", dimensions=2, size=16)
     source = kernel_source(
