@@ -1,4 +1,4 @@
-"""A stride bug that PVC would turn into wrong numbers without a word, found and fixed on a CPU."""
+"""A stride bug that PVC could turn into wrong numbers without a word, found and fixed on a CPU."""
 
 import numpy as np
 from ml_dtypes import bfloat16
