@@ -29,9 +29,13 @@ def counted(number: int, noun: str, *, thousands: str = ",") -> str:
     return f"{number:{thousands}} {noun}{'' if number == 1 else 's'}"
 
 
-def suggestion(typed: str, choices: Iterable[str], likeness: float = 0.6) -> str:
-    """A sentence that starts with a space, or nothing if no choice is close."""
+def closest(typed: str, choices: Iterable[str], likeness: float) -> str | None:
     import difflib  # slow to import, and `pyjm check` is meant to start fast
 
-    close = difflib.get_close_matches(typed, choices, n=1, cutoff=likeness)
-    return f" Did you mean {close[0]!r}?" if close else ""
+    return next(iter(difflib.get_close_matches(typed, choices, n=1, cutoff=likeness)), None)
+
+
+def suggestion(typed: str, choices: Iterable[str], likeness: float = 0.6) -> str:
+    """A sentence that starts with a space, or nothing if no choice is close."""
+    close = closest(typed, choices, likeness)
+    return f" Did you mean {close!r}?" if close else ""

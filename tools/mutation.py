@@ -24,10 +24,10 @@ from mutation_faults import FAULTS, Fault
 
 import pyjm
 from pyjm._runtime.program import DeviceKernel, load_kernel
-from pyjm._runtime.source import kernel_source
 from pyjm._runtime.target import Target
 from pyjm.conformance import catalogue
 from pyjm.conformance.case import Case, KernelSource, Mismatch, Unsupported
+from pyjm.conformance.runner.builds import source_of
 
 SYCL_SRC = Path(__file__).resolve().parents[1] / "sycl_src"
 ARCH = "pvc"
@@ -82,14 +82,7 @@ def _run_stages(sycl_src: Path, stages: list[list[str]], report: Connection) -> 
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # the driver asks for a bug report on a crash
     by_id = {case.id: case for case in deciding_cases()}
     for build in (each for ids in stages for each in _builds([by_id[name] for name in ids])):
-        first = next(iter(build))
-        source = kernel_source(
-            "\n".join(kernel.definition for kernel in build),
-            arch=ARCH,
-            backend="portable",
-            includes=first.includes,
-            sub_group_size=first.sub_group_size,
-        )
+        source = source_of(list(build), ARCH, "portable")
         for kernel, cases in build.items():
             report.send(Outcome("broken", f"building {kernel.name} ended the process"))
             try:

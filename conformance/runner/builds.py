@@ -25,11 +25,11 @@ class BuildFailed(Exception):
         self.failure = failure
 
 
-def source_of(build: Build, settings: Settings) -> Source:
+def source_of(build: Build, arch: str, backend: str) -> Source:
     return kernel_source(
         "\n".join(kernel.definition for kernel in build),
-        arch=settings.arch,
-        backend=settings.backend,
+        arch=arch,
+        backend=backend,
         includes=build[0].includes,
         sub_group_size=build[0].sub_group_size,
     )
@@ -83,5 +83,5 @@ class Builder:
         return source, modules[kernel.name]
 
     def _translate_all(self, build: Build) -> tuple[Source, dict[str, bytes]]:
-        source = source_of(build, self._settings)
+        source = source_of(build, self._settings.arch, self._settings.backend)
         return source, self.attempt(("SPIR-V", source.text), lambda: translate(source))

@@ -108,10 +108,11 @@ class Run:
         return replace(report, stale_expectations=expectations.stale(report.cases, self._every_id))
 
     def _plan(self, so_far: Report) -> Plan:
+        arch, backend = self._settings.arch, self._settings.backend
         batches = make_batches(
             self.cases,
             self._builds,
-            is_cached=lambda build: is_translated(source_of(build, self._settings)),
+            is_cached=lambda build: is_translated(source_of(build, arch, backend)),
             is_suspect=self._is_suspect,
         )
         return Plan(self._settings, tuple(device.id for device in so_far.devices), batches)

@@ -1,6 +1,5 @@
 """Which cases a run takes from the catalogue."""
 
-import difflib
 import hashlib
 import importlib
 import re
@@ -10,7 +9,7 @@ from typing import Protocol, cast
 
 from _pytest.mark.expression import Expression  # pytest's -k, without collecting every case
 
-from pyjm._wording import suggestion
+from pyjm._wording import closest, suggestion
 
 from ..case import Case
 
@@ -76,10 +75,10 @@ class Selection:
         known = {case_id.lower() for case_id in ids}
         for case_id in self.exact_ids:
             if case_id.lower() not in known:
-                close = difflib.get_close_matches(case_id, ids, n=1, cutoff=0.9)
+                close = closest(case_id, ids, 0.9)
                 raise ValueError(
                     f"no case {case_id!r} at this level and profile. "
-                    + (f"Did you mean {close[0]}? " if close else "")
+                    + (f"Did you mean {close}? " if close else "")
                     + "--list shows the IDs, and --level full has them all."
                 )
 

@@ -15,9 +15,7 @@ from pathlib import Path
 from pyjm._runtime import devices
 from pyjm._runtime.libraries import dpctl, sycl
 from pyjm._runtime.room import require_room
-from pyjm._runtime.spirv import entry_points
-
-_LAST_WORD = (1 << 16 | 56).to_bytes(4, sys.byteorder)  # OpFunctionEnd
+from pyjm._runtime.spirv import entry_points, is_cut_short
 
 
 @cache
@@ -44,7 +42,7 @@ def translate(text: str, options: list[str], instantiations: list[str]) -> dict[
     if not modules:
         raise ValueError("the source has no kernel.")
     # There may be room again by now, and a limit on a file's size cuts it too.
-    if not all(module.endswith(_LAST_WORD) for module in modules):
+    if any(map(is_cut_short, modules)):
         raise OSError(errno.EIO, "its output was cut short")
     return {name: module for module in modules for name in entry_points(module)}
 

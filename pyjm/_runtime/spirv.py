@@ -10,6 +10,7 @@ _HEADER_WORDS = 5
 _OP_ENTRY_POINT = 15
 _OP_EXECUTION_MODE = 16
 _OP_FUNCTION = 54
+_OP_FUNCTION_END = 56
 _OP_DECORATE = 71
 _MODE_SUB_GROUP_SIZE = 35
 _LINKAGE_ATTRIBUTES = 41
@@ -24,6 +25,11 @@ def symbol_of(kernel: str) -> str:
 def require_whole(module: bytes) -> None:
     for _ in _instructions(module):
         pass
+
+
+def is_cut_short(module: bytes) -> bool:
+    """For a module with a kernel, which ends where its last function does."""
+    return not module.endswith(struct.pack("<HH", _OP_FUNCTION_END, 1))
 
 
 def entry_points(module: bytes) -> list[str]:

@@ -8,11 +8,11 @@ import pytest
 pytest.importorskip("dpctl", reason="Intel's SYCL runtime needs x86-64 Linux")
 
 from pyjm._runtime.program import load_kernel
-from pyjm._runtime.source import kernel_source
 from pyjm.conformance import catalogue
 from pyjm.conformance.case import Mismatch, Unsupported
 from pyjm.conformance.oracle.elements import ELEMENTS, FP32
 from pyjm.conformance.oracle.layouts import Placement, Tile
+from pyjm.conformance.runner.builds import source_of
 from pyjm.conformance.suite.harness.compare import expect_equal
 from pyjm.conformance.suite.harness.memory import GuardedTile
 from pyjm.conformance.suite.harness.values import fingerprints
@@ -69,13 +69,7 @@ def test_a_write_to_any_neighbour_of_a_tile_is_seen(target, stride, row, col):
 
 def run(case, target):
     kernel = case.kernel
-    source = kernel_source(
-        kernel.definition,
-        arch=target.arch,
-        backend="portable",
-        includes=kernel.includes,
-        sub_group_size=kernel.sub_group_size,
-    )
+    source = source_of([kernel], target.arch, "portable")
     built = load_kernel(source, kernel.name, target.queue)
     case.run(SimpleNamespace(target=target, kernel=built, rng=np.random.default_rng(0)))
 
