@@ -7,6 +7,7 @@ import importlib as _importlib
 import typing as _typing
 
 from pyjm import _checkout
+from pyjm._runtime import forks as _forks
 from pyjm._runtime import installation as _installation
 
 if _typing.TYPE_CHECKING:
@@ -83,4 +84,5 @@ def __dir__() -> list[str]:
 
 
 _installation.expose_cpu_device()
+_forks.watch()
 _checkout.defer_to_installed_package()

@@ -39,6 +39,6 @@ def any_strides(draw, values, may_repeat=True):
 def compile_kernel(source, name, arch):
     """The machine code of one kernel of a native source."""
     from pyjm._isa.build import machine_code
-    from pyjm._runtime.program import translate  # loads the SYCL runtime
+    from pyjm._runtime.program import translate_to_images  # loads the SYCL runtime
 
-    return machine_code(translate(source)[name], arch, source.device_options)[name]
+    return machine_code(translate_to_images(source)[name], arch, source.options)[name]

@@ -71,7 +71,7 @@ class Kernel:
         if 0 in whole:
             return
 
-        module = checked_module(source, target.queue)
+        module = checked_module(source, target.queue, signature.entry)
         arrays = [one for one in bound if isinstance(one, ArrayArgument)]
         on_host = [(a.memory, a.is_output) for a in arrays if isinstance(a.memory, np.ndarray)]
         on_device = [a.memory.byte_range() for a in arrays if isinstance(a.memory, View)]

@@ -38,9 +38,9 @@ def with_log(source: Source) -> Source:
 class CheckedModule:
     """The kernels of a source that `with_log` gave, on one queue."""
 
-    def __init__(self, source: Source, queue: dpctl.SyclQueue) -> None:
+    def __init__(self, source: Source, queue: dpctl.SyclQueue, built_for: str) -> None:
         self._queue = queue
-        self._module = load_module(source, _ATTACH, queue)
+        self._module = load_module(source, built_for, queue)
         self._kernels: dict[str, DeviceKernel] = {}
         self._log = DeviceBuffer(queue, LOG.itemsize)
         self._log_in_use = threading.Lock()
@@ -73,10 +73,15 @@ class CheckedModule:
         return Outcome(verdict_of_log(log, target._profile), operation_count(log))
 
 
-def checked_module(source: Source, queue: dpctl.SyclQueue) -> CheckedModule:
-    return _checked_module(source, queue, headers_digest())
+def checked_module(
+    source: Source, queue: dpctl.SyclQueue, built_for: str = _ATTACH
+) -> CheckedModule:
+    """The driver gets the options that the properties of kernel `built_for` ask for."""
+    return _checked_module(source, queue, built_for, headers_digest())
 
 
 @lru_cache(maxsize=64)
-def _checked_module(source: Source, queue: dpctl.SyclQueue, _headers: str) -> CheckedModule:
-    return CheckedModule(source, queue)
+def _checked_module(
+    source: Source, queue: dpctl.SyclQueue, built_for: str, _headers: str
+) -> CheckedModule:
+    return CheckedModule(source, queue, built_for)

@@ -13,6 +13,7 @@ from pyjm._isa.build import compiler_version, machine_code
 from pyjm._isa.code import Counts, KernelCode
 from pyjm._restrictions.profiles import Profile, profile_named
 from pyjm._runtime import user_headers
+from pyjm._runtime.images import Image
 from pyjm._runtime.source import LARGE_REGISTERS, kernel_source
 from pyjm._runtime.spirv import entry_points, require_whole
 
@@ -45,12 +46,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print the result as JSON")
 
 
-def _translate(args: argparse.Namespace, profile: Profile) -> dict[str, bytes]:
+def _translate(args: argparse.Namespace, profile: Profile) -> dict[str, Image]:
     content = args.file.read_bytes()  # an unreadable file is reported by its own name
     if args.file.suffix == ".spv":
         require_whole(content)
-        return dict.fromkeys(entry_points(content), content)
-    from pyjm._runtime.program import translate  # loads the SYCL runtime
+        return dict.fromkeys(entry_points(content), Image(content))
+    from pyjm._runtime.program import translate_to_images  # loads the SYCL runtime
 
     path = str(args.file.absolute())
     if '"' in path or "\n" in path:
@@ -73,7 +74,7 @@ def _translate(args: argparse.Namespace, profile: Profile) -> dict[str, bytes]:
         options=options,
     )
     try:
-        modules = translate(replace(source, instantiations=tuple(args.instantiate)))
+        modules = translate_to_images(replace(source, instantiations=tuple(args.instantiate)))
     except CompileError as error:
         if not re.search(rb"\bint\s+main\s*\(", content):
             raise
@@ -85,7 +86,7 @@ def _translate(args: argparse.Namespace, profile: Profile) -> dict[str, bytes]:
     return {name: module for name, module in modules.items() if name != _PLACEHOLDER}
 
 
-def _select(modules: dict[str, bytes], args: argparse.Namespace) -> list[str]:
+def _select(modules: dict[str, Image], args: argparse.Namespace) -> list[str]:
     if not modules:
         raise ValueError(
             f"{args.file} has no kernel. Declare one as PYJM_KERNEL(1) name(...) or with the "
@@ -135,9 +136,9 @@ def run(args: argparse.Namespace) -> int:
     compiler = compiler_version(profile.name)
     modules = _translate(args, profile)
     names = _select(modules, args)
-    options = [LARGE_REGISTERS] if args.large_registers else []
+    options = LARGE_REGISTERS if args.large_registers else ""
     labels = _AMX_LABELS if is_amx else _GPU_LABELS
-    build = cache(lambda module: machine_code(module, profile.name, options))
+    build = cache(lambda image: machine_code(replace(image, driver_options=options), profile.name))
 
     if not args.json:
         print(f"{args.file} for {profile.name}, by {compiler}")

@@ -3,7 +3,6 @@
 import importlib.metadata
 import os
 import re
-from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -58,10 +57,10 @@ def _help(program: str) -> str:
         raise DeviceError(f"{program} does not run: {error.log} {_ADVICE}") from None
 
 
-def build(module: Path, profile: Profile, options: Sequence[str]) -> list[KernelCode]:
+def build(module: Path, profile: Profile, options: str) -> list[KernelCode]:
     folder = module.parent
     command = [_program(), "--device=cpu", f"--march={profile.name}", module.name, "-o", "program"]
-    command += [f"--bo={' '.join(options)}"] if options else []
+    command += [f"--bo={options}"] if options else []
     # An icpx brings a CPU runtime of its own. Each of the two OpenCL loaders reads one of these.
     only_ours = dict.fromkeys(("OCL_ICD_FILENAMES", "OCL_ICD_VENDORS"), str(_cpu_runtime()))
     run_program(command, folder, only_ours)

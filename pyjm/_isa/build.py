@@ -9,6 +9,8 @@ from pyjm._errors import CompileError
 from pyjm._isa import amx, ocloc
 from pyjm._isa.code import KernelCode
 from pyjm._restrictions.profiles import Profile, profile_named
+from pyjm._runtime.driver_options import Driver, driver_options
+from pyjm._runtime.images import Image
 from pyjm._runtime.spirv import KERNEL_PREFIX, entry_points, unresolved_imports
 
 
@@ -28,9 +30,18 @@ def compiler_version(arch: str) -> str:
     return (amx.version if profile.family == "amx" else ocloc.version)(profile)
 
 
-def machine_code(spirv: bytes, arch: str, options: Sequence[str] = ()) -> dict[str, KernelCode]:
-    """Each kernel of the module, by name. `options` are for the driver's compiler."""
+def machine_code(
+    image: Image | bytes, arch: str, flags: Sequence[str] = ()
+) -> dict[str, KernelCode]:
+    """Each kernel of the module, by name, as the driver would build it for a SYCL program.
+
+    Bare SPIR-V counts as an ordinary kernel. `flags` are those that it was compiled with.
+    """
     profile = _intel_profile(arch)
+    image = Image(image) if isinstance(image, bytes) else image
+    spirv, is_gpu = image.spirv, profile.family != "amx"
+    driver = Driver(is_gpu, is_pvc=profile.name == "pvc", is_level_zero=is_gpu)
+    options = driver_options(image, flags, driver)
     compiler_version(arch)
     # ocloc turns these into calls to nothing, and may still report success.
     if missing := unresolved_imports(spirv):
@@ -38,7 +49,7 @@ def machine_code(spirv: bytes, arch: str, options: Sequence[str] = ()) -> dict[s
     with tempfile.TemporaryDirectory(prefix="pyjm-") as folder:
         module = Path(folder, "kernel.spv")
         module.write_bytes(spirv)
-        build = amx.build if profile.family == "amx" else ocloc.build
+        build = ocloc.build if is_gpu else amx.build
         functions = build(module, profile, options)
     by_name = {code.name.removeprefix(KERNEL_PREFIX): code for code in functions}
     kernels = entry_points(spirv)

@@ -1,11 +1,12 @@
 """Intel's graphics compiler, through its offline driver."""
 
+import os
 import re
-from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 from pyjm._errors import CompileError, DeviceError
+from pyjm._isa import fetch
 from pyjm._isa.code import KernelCode
 from pyjm._isa.xe_listing import read_listing
 from pyjm._restrictions.profiles import Profile
@@ -14,13 +15,16 @@ from pyjm._runtime.executables import find_program, run_program
 # An estimate of when DPC++'s tiles reached the drivers: 22.43 lacks them, and 26.27 has them.
 _OLDEST_YEAR = 24
 _ADVICE = (
-    "Install intel-ocloc 24.x or later from Intel's GPU repository, or on Debian run "
-    "tools/get-ocloc DIR from pyjm's source and set PYJM_OCLOC=DIR/bin/ocloc. It needs no GPU."
+    "On Debian, run `pyjm fetch`. Elsewhere, install intel-ocloc 24.x or later from Intel's GPU "
+    "repository. It needs no GPU."
 )
 _CHATTER = ("Compilation from IR", "Command was:", "Build failed", "error: backend compiler failed")
 
 
-def _program() -> str:
+def find_ocloc() -> str:
+    fetched = fetch.default_folder() / "bin/ocloc"
+    if not os.environ.get("PYJM_OCLOC") and fetched.exists():
+        return str(fetched)
     return find_program("ocloc", "PYJM_OCLOC", _ADVICE)
 
 
@@ -29,7 +33,7 @@ def _device(profile: Profile) -> str:
 
 
 def version(profile: Profile) -> str:
-    return _version(_program(), _device(profile))
+    return _version(find_ocloc(), _device(profile))
 
 
 @cache
@@ -51,10 +55,10 @@ def _version(program: str, device: str) -> str:
     return f"ocloc {found[0]}"
 
 
-def build(module: Path, profile: Profile, options: Sequence[str]) -> list[KernelCode]:
+def build(module: Path, profile: Profile, options: str) -> list[KernelCode]:
     folder = module.parent
-    command = [_program(), "compile", "-spirv_input", "-file", module.name]
-    command += ["-device", _device(profile), *(["-options", " ".join(options)] if options else [])]
+    command = [find_ocloc(), "compile", "-spirv_input", "-file", module.name]
+    command += ["-device", _device(profile), *(["-options", options] if options else [])]
     dumps = {
         "IGC_ShaderDumpEnable": "1",
         "IGC_ShaderDumpRegexFilter": r"\.(asm|zeinfo)$",

@@ -13,7 +13,8 @@ from multiprocessing import Pipe
 from pathlib import Path
 
 from pyjm._errors import CompileError, DeviceError
-from pyjm._runtime.libraries import FOLDER, require_unforked
+from pyjm._runtime.forks import require_unforked
+from pyjm._runtime.libraries import FOLDER
 from pyjm._runtime.room import no_room, require_room
 
 _DRIVER_VARIABLES = ("IGC_", "CL_CONFIG_", "NEO", "SYCL_PROGRAM_", "SYCL_JIT_")
@@ -35,12 +36,11 @@ class _Server:
         self.owner = os.getpid()
         try:
             self.output = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115  (the child's too)
-            # The libraries dump images of their own as they load: keep those from the user.
             self.folder = tempfile.mkdtemp(prefix="pyjm-")
         except OSError as error:
             raise no_room(error) from None
         self.connection, far_end = Pipe()
-        # Our folder comes first: the runtime opens its compiler by bare name, and another
+        # Our folder comes first: the compilers open their libraries by bare name, and another
         # oneAPI's would silently build wrong kernels.
         libraries = filter(None, [str(FOLDER), os.environ.get("LD_LIBRARY_PATH")])
         arguments = [str(far_end.fileno()), self.folder]
@@ -52,8 +52,6 @@ class _Server:
                 "PYTHONPATH": os.pathsep.join(map(os.path.abspath, filter(None, sys.path))),
                 "TMPDIR": self.folder,  # so that one removal tidies up after a kill
                 "OPENBLAS_NUM_THREADS": "1",
-                "SYCL_DUMP_IMAGES": "1",
-                "SYCL_CACHE_PERSISTENT": "0",  # a hit there would dump nothing
             },
             cwd=self.folder,
             stdin=subprocess.PIPE,
@@ -67,7 +65,8 @@ class _Server:
     @property
     def is_usable(self) -> bool:
         return (
-            self.process.poll() is None
+            self.owner == os.getpid()
+            and self.process.poll() is None
             and Path(self.folder).is_dir()  # clusters purge /tmp under long jobs
             and self.translations < _TRANSLATIONS_PER_PROCESS
             and self.environment == driver_environment()
@@ -132,14 +131,23 @@ def run_compiler(task: str, *arguments: object) -> dict[str, bytes]:
     require_unforked()
     with _lock:
         if _server is None or not _server.is_usable:
-            stop_compiler()
+            _close_server()
             _server = _Server()
         return _server.ask(task, arguments)
 
 
-@atexit.register
-def stop_compiler() -> None:
+def _close_server() -> None:
     global _server
     if _server is not None:
         _server.close()
         _server = None
+
+
+@atexit.register
+def stop_compiler() -> None:
+    """A compiler that another thread is waiting for is left. It ends when this process does."""
+    if _lock.acquire(blocking=False):
+        try:
+            _close_server()
+        finally:
+            _lock.release()

@@ -6,10 +6,21 @@ from functools import cache
 from pyjm._errors import DeviceError
 from pyjm._paths import has_space
 from pyjm._restrictions.profiles import PROFILES, Combination, Profile, read_combinations
+from pyjm._runtime.driver_options import Driver
 from pyjm._runtime.installation import cpu_driver
+from pyjm._runtime.level_zero import old_loader_advice
 from pyjm._runtime.libraries import dpctl, require_unforked, sycl
 from pyjm._runtime.signals import handlers_kept
 from pyjm._wording import shown, suggestion
+
+_NO_GPU = (
+    "No GPU is visible. An Intel GPU needs its compute driver (the packages libze-intel-gpu1, "
+    "libze1 and intel-opencl-icd), and access to /dev/dri, usually through the group `render`."
+)
+_NO_LEVEL_ZERO = (
+    "Only OpenCL shows a GPU, while SYCL programs prefer Level Zero. That needs the packages "
+    "libze-intel-gpu1 and libze1 (1.21 or later), and an ONEAPI_DEVICE_SELECTOR that allows it."
+)
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,14 @@ def hardware_of(device: dpctl.SyclDevice) -> Hardware:
     names = sycl.architecture_names(device) or ["unknown"]
     profile = next((entry for entry in PROFILES.values() if entry.dpcpp_name in names), None)
     return Hardware(names[0], profile, read_combinations(sycl.matrix_combinations(device)))
+
+
+def driver_of(device: dpctl.SyclDevice) -> Driver:
+    return Driver(
+        is_gpu=bool(device.is_gpu),
+        is_pvc=hardware_of(device).profile == PROFILES["pvc"],
+        is_level_zero=device.backend == dpctl.backend_type.level_zero,
+    )
 
 
 def all_devices() -> list[dpctl.SyclDevice]:
@@ -50,6 +69,22 @@ def missing_cpu_advice() -> str:
         "looked for devices before pyjm was imported. Import pyjm first, or set "
         f"OCL_ICD_FILENAMES={driver}."
     )
+
+
+def missing_device_advice() -> list[str]:
+    """What may be wrong with the machine, judged by the kinds of device that it does not show."""
+    devices = all_devices()
+    gpu_drivers = {device.backend for device in devices if device.is_gpu}
+    advice = []
+    if dpctl.backend_type.level_zero not in gpu_drivers and (loader := old_loader_advice()):
+        advice.append(loader)
+    elif not gpu_drivers:
+        advice.append(_NO_GPU)
+    elif gpu_drivers == {dpctl.backend_type.opencl}:
+        advice.append(_NO_LEVEL_ZERO)
+    if not any(device.is_cpu for device in devices):
+        advice.append(f"No CPU device is visible. {missing_cpu_advice()}")
+    return advice
 
 
 def default_device() -> dpctl.SyclDevice:
@@ -112,4 +147,6 @@ def _select(filter_string: str) -> dpctl.SyclDevice:
         if name in PROFILES:
             hint = " That is an architecture, and goes in `arch`."
         advice = f"Visible devices: {', '.join(visible)}." if visible else missing_cpu_advice()
+        if name.startswith(("level_zero", "gpu")) and (loader := old_loader_advice()):
+            advice += f" {loader}"
         raise DeviceError(f"no device matches {shown(filter_string)}.{hint} {advice}") from None

@@ -1,17 +1,19 @@
 """Loads the SYCL runtime that was installed with pyjm, whatever LD_LIBRARY_PATH says.
 
-Importing this module starts the runtime. Take `dpctl` and `sycl` from here, never directly.
+Drivers are loaded later, by the first search for devices. Take `dpctl` and `sycl` from here, never
+directly.
 """
 
 import ctypes
 import importlib.util
-import os
 import platform
 from pathlib import Path
 
 from pyjm._errors import DeviceError
 from pyjm._paths import has_space
+from pyjm._runtime.forks import mapped_libraries, require_unforked
 from pyjm._runtime.installation import cpu_driver, expose_cpu_device, library_folder
+from pyjm._runtime.level_zero import avoid_old_loader
 
 __all__ = ["FOLDER", "dpctl", "require_unforked", "sycl"]
 
@@ -27,10 +29,9 @@ _MUST_BE_OURS = ("libsycl.so", "libur_loader.so", "libur_adapter_", "libumf.so",
 
 
 def _refuse_foreign_libraries(folder: Path) -> None:
-    lines = Path("/proc/self/maps").read_text(errors="replace").splitlines()
     driver = cpu_driver()
     ours = {folder.resolve(), driver and driver.parent.resolve()}
-    for path in {Path(line[line.index("/") :]) for line in lines if "/" in line}:
+    for path in mapped_libraries():
         if path.name.startswith(_MUST_BE_OURS) and path.parent not in ours:
             raise DeviceError(
                 f"{path} is already loaded, and belongs to another oneAPI than pyjm's in {folder}. "
@@ -63,6 +64,7 @@ def _load() -> Path:
     if has_space(folder):
         expose_cpu_device()  # its stand-in may have been deleted since `import pyjm`
     _refuse_foreign_libraries(folder)
+    avoid_old_loader()
     for name in (*_SUPPORT, *_RUNTIME, *_ADAPTERS):
         if (folder / name).exists():
             ctypes.CDLL(str(folder / name))
@@ -70,7 +72,6 @@ def _load() -> Path:
 
 
 FOLDER = _load()
-_PROCESS = os.getpid()
 
 import dpctl  # noqa: E402
 import dpctl.memory  # noqa: E402
@@ -83,11 +84,3 @@ except ImportError as error:
         f"pyjm's extension does not load with the SYCL runtime in {FOLDER} ({error}). It was "
         "probably built against a newer one. Install pyjm again from source."
     ) from None
-
-
-def require_unforked() -> None:
-    if os.getpid() != _PROCESS:
-        raise DeviceError(
-            "this process was forked after the SYCL runtime started, and the runtime's threads do "
-            'not survive a fork. Use multiprocessing.get_context("spawn") or "forkserver".'
-        )

@@ -11,10 +11,12 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from pyjm import _paths
-from pyjm._errors import CompileError
+from pyjm._errors import CompileError, DeviceError
 from pyjm._runtime import cache as disk
-from pyjm._runtime import devices
+from pyjm._runtime import devices, images
 from pyjm._runtime.compiler import driver_environment, run_compiler
+from pyjm._runtime.driver_options import driver_options
+from pyjm._runtime.images import Image
 from pyjm._runtime.libraries import FOLDER, dpctl, sycl
 from pyjm._runtime.source import Source, headers_digest, read_headers_digest
 from pyjm._runtime.spirv import symbol_of
@@ -37,6 +39,10 @@ def runtime_version() -> str:
 
 def translate(source: Source) -> dict[str, bytes]:
     """Each entry point's SPIR-V module, by name."""
+    return {name: image.spirv for name, image in translate_to_images(source).items()}
+
+
+def translate_to_images(source: Source) -> dict[str, Image]:
     with _building:
         return _translate(source, headers_digest())
 
@@ -53,14 +59,18 @@ def load_module(
 
     Without `reuse_machine_code`, the driver compiles it afresh, and in this process.
     """
-    modules = translate(source)
-    if name not in modules:
-        raise CompileError(f"the source has no kernel {name!r}. It has: {', '.join(modules)}.")
-    module, options = modules[name], list(source.device_options)
-    if reuse_machine_code and (code := _machine_code(module, options, queue.sycl_device)):
-        return sycl.DeviceModule.from_machine_code(queue, code)
+    found = translate_to_images(source)
+    if name not in found:
+        raise CompileError(f"the source has no kernel {name!r}. It has: {', '.join(found)}.")
+    image, device = found[name], queue.sycl_device
+    options = driver_options(image, source.options, devices.driver_of(device))
     try:
-        return sycl.DeviceModule.from_spirv(queue, module, options)
+        if not reuse_machine_code:
+            return sycl.DeviceModule.from_spirv(queue, image.spirv, options)
+        code = _machine_code(image.spirv, options, device)
+        return sycl.DeviceModule.from_machine_code(queue, code)
+    except (CompileError, DeviceError):
+        raise
     except RuntimeError as error:
         raise CompileError(f"the driver did not build {name}.", str(error)) from None
 
@@ -95,28 +105,30 @@ def _load_kernel(
 
 
 @lru_cache(maxsize=32)
-def _translate(source: Source, _headers: str) -> dict[str, bytes]:
+def _translate(source: Source, _headers: str) -> dict[str, Image]:
     headers = read_headers_digest()
-    options = [*_OPTIONS, *source.options]
     key = _translation_key(source, headers)
-    if (modules := disk.read(key)) is None:
-        options += [f"-I{folder}" for folder in _paths.include_folders()]
-        modules = run_compiler("translate", source.text, options, list(source.instantiations))
+    if (files := disk.read(key)) is None:
+        options = _options_of(source) + [f"-I{folder}" for folder in _paths.include_folders()]
+        files = run_compiler("translate", source.text, options, list(source.instantiations))
         if headers == read_headers_digest():  # else nobody knows which version was compiled
-            disk.write(key, modules)
-    return modules
+            disk.write(key, files)
+    return images.from_files(files)
+
+
+def _options_of(source: Source) -> list[str]:
+    for_driver = [word for option in source.device_options for word in ("-Xs", option)]
+    return [*_OPTIONS, *source.options, *for_driver]
 
 
 def _translation_key(source: Source, headers: str) -> str:
-    options = [*_OPTIONS, *source.options]
-    variables = [item for item in driver_environment() if item[0].startswith("SYCL_")]
+    options = _options_of(source)
     return disk.key_of(
-        source.text, options, source.instantiations, headers, runtime_version(), *variables
+        "images", source.text, options, source.instantiations, headers, runtime_version()
     )
 
 
-def _machine_code(module: bytes, options: list[str], device: dpctl.SyclDevice) -> bytes:
-    """Empty on Level Zero, whose driver has its own cache: the build then proves it is safe."""
+def _machine_code(module: bytes, options: str, device: dpctl.SyclDevice) -> bytes:
     key = disk.key_of(
         hashlib.sha256(module).hexdigest(),
         options,

@@ -10,11 +10,11 @@ _HEADER_WORDS = 5
 _OP_ENTRY_POINT = 15
 _OP_EXECUTION_MODE = 16
 _OP_FUNCTION = 54
-_OP_FUNCTION_END = 56
 _OP_DECORATE = 71
 _MODE_SUB_GROUP_SIZE = 35
 _LINKAGE_ATTRIBUTES = 41
 _IMPORT = 1
+_USER_SEMANTIC = 5635
 
 
 def symbol_of(kernel: str) -> str:
@@ -27,11 +27,6 @@ def require_whole(module: bytes) -> None:
         pass
 
 
-def is_cut_short(module: bytes) -> bool:
-    """For a module with a kernel, which ends where its last function does."""
-    return not module.endswith(struct.pack("<HH", _OP_FUNCTION_END, 1))
-
-
 def entry_points(module: bytes) -> list[str]:
     """The kernels' names, as the source has them if their linkage is C."""
     return list(_entry_ids(module))
@@ -41,6 +36,13 @@ def required_sub_group_size(module: bytes, name: str) -> int | None:
     wanted = [_entry_ids(module)[name], _MODE_SUB_GROUP_SIZE]
     modes = _declarations(module, _OP_EXECUTION_MODE)
     return next((mode[2] for mode in modes if mode[:2].tolist() == wanted), None)
+
+
+def annotations(module: bytes, name: str) -> list[str]:
+    """The texts that a kernel's properties attach to it."""
+    wanted = [_entry_ids(module)[name], _USER_SEMANTIC]
+    decorations = _declarations(module, _OP_DECORATE)
+    return [_string(words[2:]) for words in decorations if words[:2].tolist() == wanted]
 
 
 def unresolved_imports(module: bytes) -> list[str]:

@@ -2,16 +2,19 @@
 // GIL.
 #define CL_TARGET_OPENCL_VERSION 300
 
+#include "level_zero_module.hpp"
+#include "opencl_module.hpp"
+#include "sycl_casters.hpp"
 #include "sycl_launch.hpp"
-#include "sycl_module.hpp"
+#include "without_gil.hpp"
 
-#include <dpctl4pybind11.hpp>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
 namespace py = pybind11;
 using namespace py::literals;
 using namespace pyjm::bindings;
+namespace syclex = sycl::ext::oneapi::experimental;
 
 namespace {
 
@@ -64,7 +67,16 @@ py::list matrix_combinations(const sycl::device &device) {
   return rows;
 }
 
-// dpctl's caster claims sycl::kernel for its own class.
+std::unique_ptr<device_module> make_module(const sycl::queue &queue, module_format format,
+                                           const std::string &input, const std::string &options) {
+  if (queue.get_backend() == sycl::backend::opencl)
+    return std::make_unique<opencl_module>(queue, format, input, options);
+  if (queue.get_backend() == sycl::backend::ext_oneapi_level_zero)
+    return std::make_unique<level_zero_module>(queue, format, input, options);
+  throw std::runtime_error("pyjm builds kernels on Level Zero and OpenCL only");
+}
+
+// Other modules may have registered sycl::kernel itself with pybind11.
 struct device_kernel {
   sycl::kernel kernel;
 };
@@ -72,11 +84,12 @@ struct device_kernel {
 } // namespace
 
 PYBIND11_MODULE(_sycl, module) {
-  using unlocked = py::call_guard<py::gil_scoped_release>;
+  using unlocked = py::call_guard<without_gil>;
+  import_dpctl_types();
+  without_gil::wait_for_calls_at_exit();
 
   module.def("architecture_names", architecture_names);
   module.def("matrix_combinations", matrix_combinations);
-  module.def("translate", translate, unlocked());
   module.def("copy", pyjm::bindings::copy, "queue"_a, "dest"_a, "source"_a, "bytes"_a, "rows"_a = 1,
              "pitch"_a = 0, unlocked());
 
@@ -94,12 +107,22 @@ PYBIND11_MODULE(_sycl, module) {
           unlocked());
 
   py::class_<device_module>(module, "DeviceModule")
-      .def_static("from_spirv", device_module::from_spirv, unlocked())
-      .def_static("from_machine_code", device_module::from_machine_code, unlocked())
+      .def_static(
+          "from_spirv",
+          [](const sycl::queue &queue, const std::string &spirv, const std::string &options) {
+            return make_module(queue, module_format::spirv, spirv, options);
+          },
+          unlocked())
+      .def_static(
+          "from_machine_code",
+          [](const sycl::queue &queue, const std::string &code) {
+            return make_module(queue, module_format::machine_code, code, "");
+          },
+          unlocked())
       .def("machine_code", [](const device_module &self) { return py::bytes(self.machine_code()); })
       .def(
           "kernel",
-          [](device_module &self, const std::string &name) {
+          [](const device_module &self, const std::string &name) {
             return device_kernel{self.kernel(name)};
           },
           unlocked());
