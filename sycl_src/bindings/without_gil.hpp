@@ -6,6 +6,7 @@
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <cstdio>
 #include <cxxabi.h>
 #include <thread>
 #include <unistd.h>
@@ -35,8 +36,13 @@ public:
   static void wait_for_calls_at_exit() {
     pthread_atfork(nullptr, nullptr, [] { calls_in_progress_ = 0; }); // a child has no such threads
     Py_AtExit([] {
-      while (calls_in_progress_ > 0) {
-        std::signal(SIGINT, SIG_DFL); // a kernel may never end
+      for (long milliseconds = 0; calls_in_progress_ > 0; ++milliseconds) {
+        if (milliseconds == 1000) {
+          std::signal(SIGINT, SIG_DFL);
+          std::fputs("pyjm: waiting for a kernel that a daemon thread started. Press Ctrl-C to end "
+                     "the process.\n",
+                     stderr);
+        }
         std::this_thread::sleep_for(std::chrono::milliseconds(1));
       }
     });
