@@ -3,6 +3,7 @@ import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+from tools_needed import summary_of_skips
 
 import pyjm
 
@@ -28,6 +29,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.get_closest_marker("device") or "target" in item.fixturenames:
             item.add_marker(pytest.mark.skip(reason="Intel's SYCL runtime needs x86-64 Linux"))
+
+
+def pytest_terminal_summary(terminalreporter):
+    # From the reports, which are all that xdist's workers send back.
+    if line := summary_of_skips(terminalreporter.stats.get("skipped", [])):
+        terminalreporter.write_line(line, yellow=True)
 
 
 @pytest.fixture(scope="session")

@@ -1,23 +1,17 @@
 """With checks off, pyjm's functions give PVC the machine code that DPC++'s own do."""
 
-import os
 import re
-import shutil
 
 import pytest
 from helpers import compile_kernel
+from tools_needed import require_compiler
 
 from pyjm._checked.build_flags import compiler_flags, offset_overloads_flags
 from pyjm._checked.translation import UserKernel
 from pyjm._restrictions.profiles import profile_named
 from pyjm._runtime.source import kernel_source
 
-pytestmark = [
-    pytest.mark.device,
-    pytest.mark.skipif(
-        not (os.environ.get("PYJM_OCLOC") or shutil.which("ocloc")), reason="needs ocloc"
-    ),
-]
+pytestmark = pytest.mark.device
 
 STOCK = "sycl::ext::oneapi::experimental::matrix"
 GEMM = """
@@ -73,6 +67,7 @@ def mnemonics(source):
 
 @pytest.fixture(scope="module")
 def stock():
+    require_compiler("pvc")
     instructions = mnemonics(source_of(STOCK, REGULAR))
     assert len(instructions) > 50
     return instructions
@@ -91,6 +86,7 @@ def test_the_offset_overloads_alone_cost_nothing(stock):
 
 
 def test_a_checked_kernel_builds_for_pvc_around_the_same_matrix_instructions():
+    require_compiler("pvc")
     kernel = UserKernel(text_of(STOCK, OFFSET), "gemm", checks=True, options=())
     source, signature = kernel.translate(profile_named("pvc"), "native")
     code = compile_kernel(source, signature.entry, "pvc")

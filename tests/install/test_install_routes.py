@@ -19,6 +19,7 @@ from pathlib import Path
 
 import pytest
 from environments import Environment, conda_activation, find_python
+from tools_needed import require_icpx
 
 pytestmark = pytest.mark.slow
 
@@ -194,15 +195,14 @@ def test_python_in_the_checkout_uses_the_installed_package(installed, checkout):
 
 @pytest.mark.device
 def test_another_oneapi_on_the_library_path_changes_nothing(installed):
-    icpx = os.environ.get("PYJM_CXX") or shutil.which("icpx")
-    if not icpx:
-        pytest.skip("needs another oneAPI: set PYJM_CXX to its icpx")
+    icpx = require_icpx()
     cold = {"LD_LIBRARY_PATH": str(Path(icpx).parents[1] / "lib"), "PYJM_CACHE_DIR": os.devnull}
     assert str(installed.prefix) in installed.python(MATMUL, variables=cold)
 
 
 @pytest.mark.device
 def test_condas_oneapi_activated_changes_nothing(installed):
+    require_icpx()
     if not (activation := conda_activation()):
         pytest.skip("needs micromamba or conda, and PYJM_CXX set to the icpx of dpcpp_linux-64")
     how = {"through": activation, "variables": {"PYJM_CACHE_DIR": os.devnull}}

@@ -1,8 +1,8 @@
-import os
 import shutil
 from pathlib import Path
 
 import pytest
+from tools_needed import require_compiler
 from toy_runs import conform
 
 import pyjm
@@ -106,10 +106,8 @@ def test_a_compiler_with_its_own_offset_overloads_is_noticed(tmp_path, monkeypat
     assert whose_offset_overloads("pvc", "native") == "native"
 
 
-@pytest.mark.skipif(
-    not (os.environ.get("PYJM_OCLOC") or shutil.which("ocloc")), reason="needs ocloc"
-)
 def test_compile_only_says_built_and_never_pass(tmp_path):
+    require_compiler("pvc")
     run = conform(tmp_path, "--compile-only", "--arch", "PVC", "-k", "first or gap.")
     assert run.outcomes == {"real.kernel.first": "built", "gap.kernel.listed": "xfail"}, run.output
     assert (run.status, run.report["backend"]) == (0, "native")

@@ -1,6 +1,5 @@
 """Which libraries are loaded, and which devices appear, in other people's environments."""
 
-import os
 import re
 import shutil
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import probe
 import pytest
+from tools_needed import require_icpx
 
 import pyjm
 
@@ -19,10 +19,7 @@ pytestmark = pytest.mark.device
 @pytest.fixture
 def other_oneapi():
     """What loading another oneAPI's module sets."""
-    icpx = os.environ.get("PYJM_CXX") or shutil.which("icpx")
-    if not icpx:
-        pytest.skip("needs another oneAPI: set PYJM_CXX to its icpx")
-    prefix = Path(icpx).parent.parent
+    prefix = Path(require_icpx()).parent.parent
     return {
         "LD_LIBRARY_PATH": f"{prefix}/lib:{prefix}/lib/intel-ocl-cpu",
         "OCL_ICD_FILENAMES": f"{prefix}/lib/intel-ocl-cpu/libintelocl.so",

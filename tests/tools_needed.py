@@ -1,0 +1,55 @@
+"""The compilers that some tests need, and what becomes of a test when one is missing."""
+
+import os
+import shutil
+from collections import Counter
+
+import pytest
+
+from pyjm import DeviceError
+from pyjm._isa.build import compiler_version
+from pyjm._restrictions.profiles import profile_named
+
+_HOW_TO_GET = {
+    "ocloc": "run tools/get-ocloc DIR and set PYJM_OCLOC=DIR/bin/ocloc",
+    "icpx": "install conda-forge's dpcpp_linux-64 and set PYJM_CXX to its icpx",
+    "opencl-aot": "it comes with icpx, and needs binutils' objdump",
+}
+
+
+def require_tool(name, error):
+    """Ends a test whose tool is missing. Where every tool is promised, as in CI, it fails."""
+    advice = _HOW_TO_GET[name]  # so that no skip escapes the summary
+    if os.environ.get("PYJM_REQUIRE_TOOLS") == "1":
+        pytest.fail(f"needs {name} ({advice}), and PYJM_REQUIRE_TOOLS=1: {error}", pytrace=False)
+    pytest.skip(f"needs {name}")
+
+
+def require_icpx():
+    """Its path. Once PYJM_CXX is set, a compiler that does not work is a failure, never a skip."""
+    compiler = os.environ.get("PYJM_CXX") or shutil.which("icpx")
+    if not compiler:
+        require_tool("icpx", "there is no icpx on PATH, and PYJM_CXX is not set.")
+    return compiler
+
+
+def require_compiler(arch):
+    """The one that makes machine code for `arch`. Its version changes no test's verdict."""
+    is_amx = profile_named(arch).family == "amx"
+    name, variable = ("opencl-aot", "PYJM_OPENCL_AOT") if is_amx else ("ocloc", "PYJM_OCLOC")
+    try:
+        compiler_version(arch)
+    except DeviceError as error:
+        if os.environ.get(variable):  # whoever names a compiler wants it tested
+            raise
+        require_tool(name, error)
+
+
+def summary_of_skips(reports):
+    """One line on the skipped tests that lacked a tool, or None if none did."""
+    reasons = Counter(report.longrepr[2] for report in reports)
+    counts = {name: reasons[f"Skipped: needs {name}"] for name in _HOW_TO_GET}
+    parts = [f"{count} for {name} ({_HOW_TO_GET[name]})" for name, count in counts.items() if count]
+    if not parts:
+        return None
+    return f"Tests skipped for want of a tool: {'; '.join(parts)}."
