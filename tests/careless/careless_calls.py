@@ -262,7 +262,7 @@ def public_calls(target):
         "Kernel": Call(
             pyjm.Kernel,
             lambda: {"source": _WRITE_FIRST, "name": "k", "checks": True, "options": ()},
-            lambda made, name, **_: assert_array_equal(name in repr(made), True),
+            lambda made, name, **_: assert_array_equal(f"Kernel {name}," in repr(made), True),
         ),
         "Kernel, called": Call(
             launch, lambda: ranges | {"x": line(), "y": line(1), "add": 20} | on, _kernel_ran

@@ -39,7 +39,7 @@ def _read_only(values):
     return values
 
 
-_DISGUISES = {
+DISGUISES = {
     "byte-swapped": lambda a: a.astype(a.dtype.newbyteorder()) if a.dtype.kind != "V" else a,
     "misaligned": lambda a: _laid_out(a, a.strides, offset=1),
     "fractional strides": lambda a: _laid_out(a, [2 * step + 1 for step in a.strides]),
@@ -56,6 +56,12 @@ _DISGUISES = {
 }
 
 
+SCALAR_DISGUISES = {
+    "a NumPy scalar": lambda it: np.array(it)[()] if type(it) in (bool, int, str) else it,
+    "a list for a tuple": lambda it: list(it) if type(it) is tuple else it,
+}
+
+
 def _disguising(change):
     return lambda valid: change(valid) if isinstance(valid, np.ndarray) else valid
 
@@ -63,5 +69,6 @@ def _disguising(change):
 REPLACEMENTS = {
     **{f"value {index}": lambda _, value=value: value for index, value in enumerate(_FIXED)},
     **{f"array {index}": lambda _, make=make: make() for index, make in enumerate(_ARRAYS)},
-    **{name: _disguising(change) for name, change in _DISGUISES.items()},
+    **{name: _disguising(change) for name, change in DISGUISES.items()},
+    **SCALAR_DISGUISES,
 }

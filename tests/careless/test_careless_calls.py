@@ -1,4 +1,7 @@
-"""A valid call with some arguments replaced gives the right answer, or a clear error."""
+"""A valid call with some arguments replaced gives the right answer, or a clear error.
+
+After a harmless replacement, only the right answer will do.
+"""
 
 import inspect
 import traceback
@@ -9,6 +12,7 @@ import numpy as np
 import pytest
 from careless_calls import is_modest_array, public_calls
 from careless_values import REPLACEMENTS
+from harmless_changes import ARRAY_FORMS, harmless_changes
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -31,27 +35,38 @@ def require_clear(error):
         raise error
 
 
-def attempt(call, changes):
-    """Whether the call was accepted."""
+def attempt(calls, call_name, changes):
+    call = calls[call_name]
     arguments = call.arguments()
+    is_good = all(
+        how in harmless_changes(call_name, name, arguments[name]) for name, how in changes.items()
+    )
     arguments |= {name: REPLACEMENTS[how](arguments[name]) for name, how in changes.items()}
     before = {name: np.copy(value) for name, value in arguments.items() if is_modest_array(value)}
     with warnings.catch_warnings(action="ignore"):
         try:
             result = call.function(**arguments)
         except (TypeError, ValueError, IndexError, MemoryError, pyjm.DeviceError) as error:
+            if is_good:
+                raise AssertionError(f"a good call was refused: {error}") from error
             require_clear(error)
             for name, values in before.items():
                 assert arguments[name].tobytes() == values.tobytes(), f"{name} was written"
-            return False
-        call.judge(result, **arguments | before)
-    return True
+        else:
+            call.judge(result, **arguments | before)
 
 
 def test_every_public_function_is_tried(calls):
     functions = {name for name in pyjm.__all__ if inspect.isfunction(getattr(pyjm, name))}
     assert functions - calls.keys() == {"get_include"}  # it takes nothing
-    assert all(attempt(call, {}) for call in calls.values())
+    for name in calls:
+        attempt(calls, name, {})
+
+
+def test_every_harmless_change_is_tried(calls):
+    for name, arguments in ARRAY_FORMS.items():
+        assert arguments.keys() <= calls[name].arguments().keys()
+        assert set().union(*arguments.values()) <= REPLACEMENTS.keys()
 
 
 def test_each_argument_by_itself(calls):
@@ -60,7 +75,7 @@ def test_each_argument_by_itself(calls):
         for argument in call.arguments():
             for how in REPLACEMENTS:
                 try:
-                    attempt(call, {argument: how})
+                    attempt(calls, name, {argument: how})
                 except Exception as error:
                     faults.append(f"{name}, {argument} as {how}: {error!r:.200}")
     assert not faults, "\n".join(faults)
@@ -69,10 +84,17 @@ def test_each_argument_by_itself(calls):
 @settings(max_examples=2000)
 @given(data=st.data())
 def test_several_arguments_at_once(calls, data):
-    call = calls[data.draw(st.sampled_from(sorted(calls)))]
-    names = st.sampled_from(sorted(call.arguments()))
+    name = data.draw(st.sampled_from(sorted(calls)))
+    arguments = st.sampled_from(sorted(calls[name].arguments()))
     replacements = st.sampled_from(list(REPLACEMENTS)[::-1])  # the disguises are favoured
-    attempt(call, data.draw(st.dictionaries(names, replacements, min_size=1, max_size=3)))
+    changes = data.draw(st.dictionaries(arguments, replacements, min_size=1, max_size=3))
+    attempt(calls, name, changes)
+
+
+def test_the_valid_calls_of_the_checkers_are_judged_legal(calls):
+    """They refuse by their verdict, and not by an error."""
+    for name in ("check", "check_array"):
+        assert calls[name].function(**calls[name].arguments()).errors == ()
 
 
 @pytest.mark.parametrize("name", ["Array", "Packed", "Tile"])

@@ -45,10 +45,12 @@ def test_device_memory_refuses_a_pickle(target):
 def test_arrays_and_tiles_compare_by_value(target):
     first, second = (pyjm.asarray(np.arange(3.0), target=target) for _ in range(2))
     assert (first == second).all()
+    assert (first == second[::-1]).tolist() == [False, True, False]
     assert (first != 1).tolist() == [True, False, True]
     assert (bool(first[:1]), int(first[1]), float(first[2])) == (False, 1, 2.0)
-    tiles = [pyjm.joint_matrix_fill(3, "c", (8, 16), "f32", target=target) for _ in range(2)]
+    tiles = [pyjm.joint_matrix_fill(n, "c", (8, 16), "f32", target=target) for n in (3, 3, 4)]
     assert (tiles[0] == tiles[1]).all()
+    assert not (tiles[0] == tiles[2]).any()
 
 
 @pytest.mark.parametrize(
