@@ -1,6 +1,8 @@
 """Judging the suite's kernels by their instructions, and what CI makes of the result."""
 
 import os
+import shlex
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -12,7 +14,6 @@ from isa_kernels import native
 from pyjm._isa.build import machine_code
 from pyjm._isa.code import Counts, KernelCode
 from pyjm._isa.expected import wrong_instructions
-from pyjm._restrictions.gaps import gaps_of
 from pyjm._restrictions.operation import MadOperation, TileOperation
 from pyjm._runtime.spirv import unresolved_imports
 from pyjm.conformance.case import KernelSource, Mismatch
@@ -87,25 +88,42 @@ def test_an_unresolved_import_is_not_built(fake_ocloc):
         check_kernel(KernelSource("k", "", (), 16), translated(bare), "pvc")
 
 
-def ci(*arguments, **variables):
-    command = [sys.executable, CI, *arguments]
-    result = subprocess.run(
-        command, env=os.environ | variables, capture_output=True, text=True, check=False
-    )
+def ci(*flags):
+    command = [sys.executable, CI, "pvc", "-k", "tf32.kernel", "-n", "1", *flags]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
     return result.returncode, result.stdout + result.stderr
 
 
-def test_ci_announces_a_missing_compiler():
-    status, printed = ci(PYJM_OCLOC="/no/such/ocloc")
-    assert status == 0
-    assert "!! NOTHING WAS COMPILED FOR pvc" in printed
+@pytest.mark.device
+def test_ci_fails_without_a_compiler(monkeypatch):
+    monkeypatch.setenv("PYJM_OCLOC", "/no/such/ocloc")
+    status, printed = ci()
+    assert status == 1
+    assert "'/no/such/ocloc', which is no executable file" in printed
 
 
 @pytest.mark.device
-@pytest.mark.parametrize("is_surveyed", [True, False])
-def test_ci_fails_on_a_moved_gap_only_with_the_surveyed_compiler(fake_ocloc, is_surveyed):
-    surveyed = gaps_of("pvc")[0].compiler.split()[1]
-    fake_ocloc(version=surveyed if is_surveyed else "99.1.0", compile="echo error: no; exit 1")
-    status, printed = ci("-k", "tf32.kernel")
-    assert status == int(is_surveyed)
-    assert "!! 1 CASES FOR pvc DISAGREE" in printed
+def test_ci_fails_when_a_new_compiler_refuses_a_kernel(fake_ocloc):
+    fake_ocloc(version="99.1.0", compile="echo error: not any more; exit 1")
+    status, printed = ci()
+    assert status == 1
+    assert "error: not any more" in printed
+
+
+@pytest.mark.device
+def test_ci_passes_a_new_compiler_that_behaves_the_same(needs_compiler, fake_ocloc):
+    needs_compiler("pvc")
+    real = shutil.which(os.environ.get("PYJM_OCLOC") or "ocloc")
+    fake_ocloc(version="99.1.0", compile=f'exec {shlex.quote(real)} "$@"')
+    status, printed = ci()
+    assert status == 0, printed
+    assert "1 built" in printed
+
+
+@pytest.mark.device
+def test_ci_fails_when_a_kernel_that_should_not_build_does(needs_compiler, tmp_path):
+    needs_compiler("pvc")
+    (tmp_path / "known.txt").write_text("tf32.kernel.*\n")  # an excuse, as a gap is
+    status, printed = ci("--expectations", tmp_path / "known.txt")
+    assert status == 1
+    assert "expected to fail, and they build:\n  tf32.kernel." in printed

@@ -24,6 +24,7 @@ pytestmark = pytest.mark.device
 
 
 def slow_except(quick, names):
+    assert set(quick) <= set(names)  # or a renamed kernel would drop out of `make test`
     return [pytest.param(name, marks=[pytest.mark.slow] * (name not in quick)) for name in names]
 
 
