@@ -1,4 +1,4 @@
-"""Every code block of the manual runs, and every link leads somewhere."""
+"""Every code block of the manual runs and prints what it shows, and every link leads somewhere."""
 
 import os
 import re
@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from tools_needed import require_compiler
 
 from pyjm._runtime import cache
 
@@ -31,30 +32,53 @@ def test_cpp_blocks_compile(page):
     from pyjm._runtime.source import kernel_source
 
     for block in blocks(page, "cpp"):
-        if "#include <pyjm/" in block:
-            source = kernel_source(
-                f"{block}\nPYJM_KERNEL(1) k() {{}}", arch="pvc", backend="native"
-            )
-            assert "k" in translate(source)
+        source = kernel_source(f"{block}\nPYJM_KERNEL(1) k() {{}}", arch="pvc", backend="native")
+        assert "k" in translate(source)
+
+
+def pattern_of(shown):
+    """`...` stands for the rest of its line, and a version number for any other."""
+    pattern = re.escape(shown).replace(re.escape("..."), ".*")
+    return re.sub(r"\d+(\\\.\d+){2,}", lambda _: r"\d\S*", pattern)
+
+
+def check_script(text, folder):
+    """A comment after a print says what it prints, up to `...` or to a remark after a colon."""
+    (folder / "page.py").write_text(text)
+    result = subprocess.run([sys.executable, "page.py"], cwd=folder, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    for comment in re.findall(r"^ *print\(.*  # (.*)", text, re.MULTILINE):
+        shown = comment if comment.endswith("...") else comment.partition(": ")[0]
+        assert re.search(f"^{pattern_of(shown)}$", result.stdout, re.MULTILINE), result.stdout
+
+
+def check_command(command, shown, folder):
+    """A command succeeds, unless the page shows it finding an error."""
+    program, *words = shlex.split(command, comments=True)
+    assert program == "pyjm"
+    if words[0] == "isa":
+        require_compiler(words[words.index("--arch") + 1])
+    result = subprocess.run(
+        [sys.executable, "-m", "pyjm", *words], cwd=folder, capture_output=True, text=True
+    )
+    said = f"{command}\n{result.stdout}{result.stderr}"
+    assert result.returncode == (1 if shown.startswith("error") else 0), said
+    assert "Traceback" not in result.stderr, said
+    assert result.stdout.strip(), said
+    if shown:
+        assert re.fullmatch(pattern_of(shown), result.stdout), said
 
 
 @pytest.mark.device
 @pages_with("python", "console")
 def test_python_blocks_and_commands(page, tmp_path):
-    script = tmp_path / "page.py"
-    script.write_text("\n".join(blocks(page, "python")))
-    result = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
-
+    check_script("\n".join(blocks(page, "python")), tmp_path)  # it may write a command's file
     for block in blocks(page, "console"):
-        for command, shown in re.findall(r"^\$ pyjm (.*)\n((?:[^$].*\n|\n)*)", block, re.MULTILINE):
-            words = [sys.executable, "-m", "pyjm", *shlex.split(command, comments=True)]
-            result = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
-            assert result.returncode in (0, 1), result.stderr
-            assert "Traceback" not in result.stderr
-            if command.startswith("check"):
-                for line in shown.splitlines():
-                    assert line.removesuffix("...") in result.stdout
+        before, *sessions = re.split(r"^\$ ", block, flags=re.MULTILINE)
+        assert before == "", "a console block starts with a command"
+        for session in sessions:
+            command, _, shown = session.partition("\n")
+            check_command(command, shown, tmp_path)
 
 
 # With no matrix hardware, and little time, a recipe runs on a few cases of the portable back end.
@@ -62,8 +86,8 @@ STAND_IN = f"""#!/bin/bash
 words=("${{@/#native/portable}}")
 [[ $1 == conform ]] && words+=(--level quick -k 'combinations.python or tf32.round.tie')
 [[ " $* " == *" --compile-only "* ]] && words+=(--list)
-{shlex.quote(sys.executable)} -m pyjm "${{words[@]}}"
-echo "$1 $?" >> "$HOME/statuses"
+echo "$1" >> "$HOME/commands"
+exec {shlex.quote(sys.executable)} -m pyjm "${{words[@]}}"
 """
 # These install or build for minutes. .ci/run and the slow tests run what they do.
 SETUP = re.compile(r"^(make|micromamba|cmake|tools/get-ocloc|python -m|pytest) ", re.MULTILINE)
@@ -90,14 +114,27 @@ def test_shell_recipes(page, tmp_path):
             for path in re.findall(r"\b(?:tools|tests|benchmarks)/\S+", block):
                 assert (ROOT / path).exists()
             continue
-        subprocess.run(["bash", "-ec", block], cwd=tmp_path, env=variables, check=True)
-        for line in (tmp_path / "statuses").read_text().splitlines():
-            assert line.endswith(" 0") or line == "merge 1", block  # only one shard has run
+        (tmp_path / "commands").write_text("")
+        result = subprocess.run(
+            ["bash", "-ec", block], cwd=tmp_path, env=variables, capture_output=True, text=True
+        )
+        said = block + result.stdout + result.stderr
+        commands = (tmp_path / "commands").read_text().split()
+        assert commands == re.findall(r"^(?:exec \S+/)?pyjm (\w+)", block, re.MULTILINE), said
+        if commands[-1] == "merge":  # only the first shard has run
+            assert result.returncode == 1, said
+            assert re.search(r"shards? 2/\d.* missing", result.stdout, re.DOTALL), said
+        else:
+            assert result.returncode == 0, said
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def links(page):
+    return re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
+
+
+@pytest.mark.parametrize("page", list(filter(links, PAGES)), ids=lambda page: page.name)
 def test_links(page):
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+    for target, anchor in links(page):
         linked = page.parent / target if target else page
         assert linked.exists()
         if anchor:
