@@ -4,6 +4,7 @@ import argparse
 import ast
 import importlib
 import inspect
+import re
 from pathlib import Path
 
 import pytest
@@ -50,7 +51,7 @@ def test_the_interface_is_the_promised_one():
 def test_the_manual_names_all_of_it():
     things = [getattr(pyjm, name) for name in pyjm.__all__]
     names = [*pyjm.__all__, *(each for it in things if inspect.isclass(it) for each in members(it))]
-    assert not [name for name in names if not any(f"{s}{name}" in MANUAL for s in "`.(")]
+    assert not [name for name in names if not re.search(rf"[`.(]{name}\b", MANUAL)]
 
 
 def test_type_checkers_see_the_same_exports():

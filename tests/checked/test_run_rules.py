@@ -118,4 +118,5 @@ def test_a_rule_is_caught_at_its_line(program, rule, comment, outside, inside, w
 def test_exit_status_and_last_line(program, monkeypatch, capfd, words, status, last_words):
     monkeypatch.setattr(run_command, "Program", lambda *_: program)  # spares the same build
     assert main(["run", str(SOURCE), *words.split()]) == status
-    assert last_words in capfd.readouterr().err.splitlines()[-1]
+    # With its space, so that 10 does not pass for 0.
+    assert f" {last_words}" in capfd.readouterr().err.splitlines()[-1]

@@ -70,7 +70,8 @@ def test_alignment_and_aliasing_survive_the_copy():
 
 
 def test_device_arrays_are_used_in_place():
-    dpnp = pytest.importorskip("dpnp")
+    import dpnp
+
     y, addresses = dpnp.ones(16, dtype="f4"), np.zeros(2, np.uint64)
     AXPY(16, 8, y, 1, ramp(), 1, 2, SHIFT, addresses, None)
     assert addresses[0] == y.__sycl_usm_array_interface__["data"][0]
@@ -78,7 +79,8 @@ def test_device_arrays_are_used_in_place():
 
 
 def test_torch_tensors_are_read_and_written():
-    torch = pytest.importorskip("torch")
+    import torch
+
     y = torch.zeros(16)
     AXPY(16, 8, y, 1, torch.arange(16, dtype=torch.bfloat16), 1, 2, SHIFT, None, None)
     np.testing.assert_array_equal(y.numpy(), 2 * np.arange(16) + 0.5)
@@ -131,19 +133,19 @@ def test_an_empty_range_runs_nothing():
 
 
 @pytest.mark.parametrize(
-    ("arguments", "keywords", "error"),
+    ("arguments", "keywords", "error", "text"),
     [
-        ((b"", "k"), {}, TypeError),
-        (("\0", "k"), {}, ValueError),
-        (("// \udc80", "k"), {}, ValueError),
-        (("", "k; int x"), {}, ValueError),
-        (("", "k"), {"options": "-O2"}, TypeError),
-        (("", "k"), {"options": ["-DPYJM_CHECKS=0"]}, ValueError),
-        (("", "k"), {"checks": "no"}, TypeError),
+        ((b"", "k"), {}, TypeError, "source must be"),
+        (("\0", "k"), {}, ValueError, "source has"),
+        (("// \udc80", "k"), {}, ValueError, "source has"),
+        (("", "k; int x"), {}, ValueError, "names no function"),
+        (("", "k"), {"options": "-O2"}, TypeError, "options must be"),
+        (("", "k"), {"options": ["-DPYJM_CHECKS=0"]}, ValueError, "PYJM_CHECKS"),
+        (("", "k"), {"checks": "no"}, TypeError, "checks must be"),
     ],
 )
-def test_a_bad_definition_is_refused(arguments, keywords, error):
-    with pytest.raises(error):
+def test_a_bad_definition_is_refused(arguments, keywords, error, text):
+    with pytest.raises(error, match=text):
         pyjm.Kernel(*arguments, **keywords)
 
 
