@@ -104,7 +104,7 @@ def test_pvc_uses_legal_operands_in_place_and_repacks_the_rest(monkeypatch):
                 pyjm.matmul(left, right, target=target, **fused), exact_product(left, b)
             )
             assert copies == repacked
-    assert all("multiply_direct" in text for text in sources)
+    assert {"multiply_direct" in text for text in sources} == {True}
 
 
 @pytest.mark.slow

@@ -33,7 +33,7 @@ def test_a_malformed_number_is_a_usage_error(capsys):
 
 
 def test_json(capsys):
-    main(["check", "--dtype", "bf16", "--stride", "1030", "--json"])
+    assert main(["check", "--dtype", "bf16", "--stride", "1030", "--json"]) == 1
     verdict = json.loads(capsys.readouterr().out)
     assert verdict["ok"] is False
     assert [set(finding) for finding in verdict["errors"]] == [{"rule", "message", "fix"}]

@@ -103,6 +103,7 @@ def test_no_illegal_access_is_run(arch):
 
 
 def test_only_the_clipping_module_risks_clipping():
+    assert any(case.id.startswith("clipping.") for case, _, _ in _accesses("pvc"))
     for case, tile, at in _accesses("pvc"):
         assert risks_clipping(tile, at) == case.id.startswith("clipping."), case.id
 

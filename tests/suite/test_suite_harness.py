@@ -90,6 +90,8 @@ def test_a_tile_really_moves_at_the_longest_stride_and_past_4_gib(
     try:
         run(case, target)
     except Unsupported as reason:
+        # Only a device that is too small may refuse: the tile ends within 32 more strides.
+        assert target.device.max_mem_alloc_size < (at.row_index + 32) * at.stride
         pytest.skip(str(reason))
 
 

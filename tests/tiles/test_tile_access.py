@@ -15,7 +15,9 @@ lenient = pytest.mark.filterwarnings("ignore::pyjm.RestrictionWarning")
 @pytest.fixture
 def tile(target):
     values = np.arange(1, 129, dtype=np.float32).reshape(8, 16)
-    return pyjm.joint_matrix_load(values, *ACCUMULATOR, target=target)
+    loaded = pyjm.joint_matrix_load(values, *ACCUMULATOR, target=target)
+    assert_array_equal(loaded, values)  # a tile of zeros would hide every store
+    return loaded
 
 
 @pytest.mark.parametrize(("dtype", "use", "shape"), TILES)
