@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 BUILD_INPUTS := pyproject.toml CMakeLists.txt $(wildcard sycl_src/bindings/* sycl_src/include/pyjm/rules/*)
 CXX_FILES = $(shell find sycl_src conformance examples tests -name '*.hpp' -o -name '*.cpp')
 
-.PHONY: conform conform-full test test-slow lint mutation benchmark clean
+.PHONY: conform conform-full test test-slow tools lint mutation benchmark clean
 
 conform: $(VENV)/.installed
 	$(BIN)/pyjm conform
@@ -13,11 +13,14 @@ conform: $(VENV)/.installed
 conform-full: $(VENV)/.installed
 	$(BIN)/pyjm conform --level full
 
-test: $(VENV)/.with-test
+test: $(VENV)/.with-test tools
 	$(BIN)/pytest -n auto --maxprocesses 8 --dist loadfile -m "not slow"
 
-test-slow: $(VENV)/.with-test
+test-slow: $(VENV)/.with-test tools
 	$(BIN)/pytest -m slow
+
+tools: $(VENV)/.installed
+	tools/fetch-tools
 
 lint: $(VENV)/.with-lint
 	$(BIN)/ruff check .

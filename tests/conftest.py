@@ -3,7 +3,7 @@ import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
-from tools_needed import summary_of_skips
+from tools_needed import summary_of_skips, use_fetched_tools
 
 import pyjm
 
@@ -18,6 +18,7 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
+    use_fetched_tools()
     config.addinivalue_line("markers", "device: needs a SYCL device")
     config.addinivalue_line("markers", "slow: left out of `make test`; run by `make test-slow`")
 

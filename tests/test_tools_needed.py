@@ -33,7 +33,7 @@ def run_without_tools(tmp_path):
 
     def run(*flags, **variables):
         command = [sys.executable, "-m", "pytest", "-q", *flags]
-        variables = inherited | {"PATH": str(tmp_path)} | variables
+        variables = inherited | {"PATH": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)} | variables
         done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
         return done.stdout.splitlines()
 
@@ -43,7 +43,7 @@ def run_without_tools(tmp_path):
 def test_one_line_counts_the_skips_of_xdists_workers_by_tool(run_without_tools):
     *_, summary, totals = run_without_tools("-n", "1")
     assert totals.startswith("5 skipped in")
-    for part in ("2 for ocloc (run tools/get-ocloc", "1 for icpx (", "1 for opencl-aot ("):
+    for part in ("2 for ocloc (`make test` fetches it", "1 for icpx (", "1 for opencl-aot ("):
         assert part in summary
 
 

@@ -1,8 +1,9 @@
-"""The compilers that some tests need, and what becomes of a test when one is missing."""
+"""The tools that some tests need, and what becomes of a test when one is missing."""
 
 import os
 import shutil
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -10,11 +11,23 @@ from pyjm import DeviceError
 from pyjm._isa.build import compiler_version
 from pyjm._restrictions.profiles import profile_named
 
+TOOLS = Path(__file__).resolve().parents[1] / ".tools"
+
+_FETCHED = {"PYJM_CXX": "icpx/bin/icpx", "PYJM_OCLOC": "ocloc/bin/ocloc"}
 _HOW_TO_GET = {
-    "ocloc": "run tools/get-ocloc DIR and set PYJM_OCLOC=DIR/bin/ocloc",
-    "icpx": "install conda-forge's dpcpp_linux-64 and set PYJM_CXX to its icpx",
+    "ocloc": "`make test` fetches it on Debian; elsewhere install intel-ocloc",
+    "Intel's GPU driver": "`make test` fetches it on Debian",
+    "icpx": "`make test` fetches it with micromamba; or set PYJM_CXX",
+    "an old Level Zero loader": "`make test` fetches it with micromamba",
     "opencl-aot": "it comes with icpx, and needs binutils' objdump",
 }
+
+
+def use_fetched_tools():
+    """Those that tools/fetch-tools has left, unless the user has named others."""
+    for variable, path in _FETCHED.items():
+        if not os.environ.get(variable) and (TOOLS / path).exists():
+            os.environ[variable] = str(TOOLS / path)
 
 
 def require_tool(name, error):

@@ -27,18 +27,18 @@ NULL_MODE = {
     "HBMSizePerTileInGigabytes": "16",
 }
 
-_ROOT = FOLDER / "root"
-_LIBRARIES = _ROOT / debian.LIBRARIES
+ROOT = FOLDER / "root"
+LIBRARIES = ROOT / debian.LIBRARIES
 # In the virtual environment, so that a Python started from here finds its packages.
 _LAUNCHERS = Path(sys.prefix, "null-pvc")
 
 
 def fetch() -> None:
-    debian.unpack(PACKAGES, _ROOT)
-    for loader in _LIBRARIES.glob("libOpenCL.so*"):  # it would hide the SYCL runtime's
+    debian.unpack(PACKAGES, ROOT)
+    for loader in LIBRARIES.glob("libOpenCL.so*"):  # it would hide the SYCL runtime's
         loader.unlink()
     (FOLDER / "vendors").mkdir(exist_ok=True)
-    (FOLDER / "vendors/intel.icd").write_text(f"{_LIBRARIES}/intel-opencl/libigdrcl.so\n")
+    (FOLDER / "vendors/intel.icd").write_text(f"{LIBRARIES}/intel-opencl/libigdrcl.so\n")
 
 
 def environment() -> dict[str, str]:
@@ -55,7 +55,7 @@ def environment() -> dict[str, str]:
     return {
         **{name: value for name, value in os.environ.items() if name not in overrides},
         **NULL_MODE,
-        "ZE_ENABLE_ALT_DRIVERS": str(_LIBRARIES / "libze_intel_gpu.so.1"),
+        "ZE_ENABLE_ALT_DRIVERS": str(LIBRARIES / "libze_intel_gpu.so.1"),
         "OCL_ICD_VENDORS": str(FOLDER / "vendors"),
         "PATH": f"{_LAUNCHERS}:{os.environ['PATH']}",
     }
@@ -63,14 +63,14 @@ def environment() -> dict[str, str]:
 
 def _write_launchers() -> None:
     python = _LAUNCHERS / "python"
-    if python.exists() and str(_LIBRARIES) in python.read_text():
+    if python.exists() and str(LIBRARIES) in python.read_text():
         return
     _LAUNCHERS.mkdir(exist_ok=True)
     for module in ("pyjm", "pytest"):
         script = _LAUNCHERS / module
         script.write_text(f'#!/bin/sh\nexec {shlex.quote(str(python))} -P -m {module} "$@"\n')
         script.chmod(0o755)
-    debian.write_launcher(python, _ROOT, Path(sys.executable).resolve(), libraries=[_LIBRARIES])
+    debian.write_launcher(python, ROOT, Path(sys.executable).resolve(), libraries=[LIBRARIES])
 
 
 def main() -> None:

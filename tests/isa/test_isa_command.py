@@ -197,7 +197,7 @@ def test_a_broken_ocloc(isa, source, fake_ocloc, behaviour, text):
 
 @pytest.mark.parametrize(
     ("arch", "variable", "advice"),
-    [("pvc", "PYJM_OCLOC", "tools/get-ocloc"), ("spr", "PYJM_OPENCL_AOT", "dpcpp_linux-64")],
+    [("pvc", "PYJM_OCLOC", "pyjm fetch"), ("spr", "PYJM_OPENCL_AOT", "dpcpp_linux-64")],
 )
 def test_a_missing_compiler(isa, source, monkeypatch, arch, variable, advice):
     monkeypatch.setenv("PATH", str(source.parent))
