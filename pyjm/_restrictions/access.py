@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pyjm import _rules
 from pyjm._restrictions.elements import Element, to_storage
 from pyjm._restrictions.profiles import Profile
 
@@ -28,3 +29,21 @@ class Access:
     @property
     def stored_shape(self) -> tuple[int, int] | None:
         return self.shape and to_storage(*self.shape, self.layout, self.element)
+
+    def evaluate(self) -> tuple[list[str], list[str], int]:
+        """The rules that it breaks, those that lack an input, and the tile's place in its line."""
+        return _rules.evaluate(
+            self.profile.name,
+            self.element.name,
+            self.stride,
+            self.address,
+            self.layout,
+            self.checked,
+            self.use,
+            self.shape,
+            self.row_index,
+            self.col_index,
+            self.height,
+            self.width,
+            self.capacity,
+        )

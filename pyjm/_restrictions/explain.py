@@ -1,6 +1,7 @@
 """The words for each broken rule. Whether a rule is broken is decided in C++ alone."""
 
 import math
+from dataclasses import replace
 
 from pyjm import _rules
 from pyjm._arithmetic import round_up
@@ -56,16 +57,37 @@ class _Wording:
         wanted = max(self.access.stride, self.row_length, at_least)
         return round_up(wanted, of_bytes // math.gcd(of_bytes, self.size))
 
-    def next_strides(self) -> str:
-        profile = self.access.profile
-        legal = self.stride_in_multiples(
-            _rules.required_stride_multiple(profile.name, self.access.element.name)
+    def legal_stride(self) -> int:
+        return self.stride_in_multiples(
+            _rules.required_stride_multiple(self.access.profile.name, self.access.element.name)
         )
+
+    def clean_stride(self) -> int:
+        """The first stride from this one on that draws no finding which a stride can cure."""
+
+        def broken_at(stride: int) -> set[str]:
+            return set(replace(self.access, stride=stride, capacity=None).evaluate()[0])
+
+        # Whole lines with room to spare: what is still found there is not the stride's doing.
+        roomy = self.stride_in_multiples(_LINE) + 2 * _LINE // self.size
+        if self.access.profile.has_block_io:
+            roomy = min(roomy, _rules.MAX_STRIDE_BYTES // self.size)
+        incurable = broken_at(roomy)
+        return next(s for s in range(self.legal_stride(), roomy + 1) if broken_at(s) <= incurable)
+
+    def padded_advice(self) -> str:
+        """What follows a stride that is advised, for whoever would rather keep whole lines."""
+        padding = self.access.profile.preferred_stride_multiple
+        padded = self.stride_in_multiples(padding, at_least=self.clean_stride())
+        return f"padded to {padding} bytes: {digits(padded)}."
+
+    def next_strides(self) -> str:
+        profile, legal = self.access.profile, self.legal_stride()
         if profile.has_block_io and legal * self.size > _rules.MAX_STRIDE_BYTES:
             return self.stride_max()[1]
-        padding = profile.preferred_stride_multiple
-        padded = self.stride_in_multiples(padding)
-        return f"Next legal stride: {digits(legal)}; padded to {padding} bytes: {digits(padded)}."
+        clean = self.clean_stride()
+        unwarned = "" if clean == legal else f"first with no warning: {digits(clean)}; "
+        return f"Next legal stride: {digits(legal)}; {unwarned}{self.padded_advice()}"
 
     def nearest(self, name: str, value: int, step: int) -> str:
         below = max(value, 0) // step * step
@@ -188,18 +210,18 @@ class _Wording:
         return (
             f"{self.stride_text}, not a multiple of {pitch}. That is legal, but 2D block IO is "
             f"documented for multiples of {pitch}, and BMG has failed without.",
-            f"Use stride {self.stride_in_multiples(pitch)}; padded to {_LINE} bytes: "
-            f"{self.stride_in_multiples(_LINE)}.",
+            f"Use stride {digits(self.clean_stride())}; {self.padded_advice()}",
         )
 
     def narrow_surface(self) -> Words:
         least = _rules.MIN_SURFACE_WIDTH_BYTES
         width = self.access.width if self.access.checked else None
         name = "stride" if width is None else "stored width"
+        enough = self.clean_stride() if width is None else least // self.size
         return (
             f"{self.in_bytes(name, width or self.access.stride)}, narrower than the {least} bytes "
             "that 2D block IO is documented for.",
-            f"Pad the matrix to a {name} of {least // self.size}.",
+            f"Pad the matrix to a {name} of {enough}.",
         )
 
     def tall_surface(self) -> Words:

@@ -14,6 +14,7 @@ INCLUDE = Path(__file__).parents[2] / "sycl_src" / "include"
     [
         ("--dtype BF16 --stride 0x400 --arch intel_gpu_pvc --layout row-major", 0, "legal"),
         ("--dtype bf16 --stride 1030", 1, "Next legal stride: 1032"),
+        ("--dtype bf16 --stride 50257", 1, "stride: 50260; first with no warning: 50264; padded"),
         ("--dtype bf16 --stride 1044", 0, "warning [pitch-multiple]"),
         ("--dtype bf16 --stride 1044 --strict", 1, "warning [pitch-multiple]"),
         ("--dtype s8 --stride 64 --use a --shape 8x32 --col-index 2", 1, "column-alignment"),
