@@ -71,7 +71,9 @@ def run_product(product: Product, target: Target) -> None:
     if product.out.size == 0:
         return
     tuning = staged_tuning(product, target)
-    if tuning.operands[0] != "fp32" and target._profile.has_block_io:
+    # A direct product keeps its sums in int32 registers all along K.
+    may_be_direct = target._profile.has_block_io and not product.types.has_wide_total
+    if tuning.operands[0] != "fp32" and may_be_direct:
         product, tuning = surfaces.make_direct(product, tuning, target)
     size, batched = _batch(product, target)
     if tuning.is_direct:
@@ -159,7 +161,8 @@ def _run_staged(
     product: Product, tuning: Tuning, size: _Size, batched: list[BatchedView | None], target: Target
 ) -> None:
     operands = product.a.without_repeats().size + product.b.without_repeats().size
-    staging = _plan_staging(tuning, size, max(8 * operands, _LEAST_SCRATCH_BUDGET), target)
+    budget = max(8 * operands, _LEAST_SCRATCH_BUDGET)
+    staging = _plan_staging(tuning, size, product.types.has_wide_total, budget, target)
     scratch = workspace((staging.workers * staging.layout[0] + CACHE_LINE,), _BYTES, target)
     taken = within_reach(view_of_host(np.zeros(1, np.int64)), target)
     area = struct.pack(
@@ -175,7 +178,9 @@ def _run_staged(
 
 
 @lru_cache(maxsize=256)
-def _plan_staging(tuning: Tuning, size: _Size, budget: int, target: Target) -> _Staging:
+def _plan_staging(
+    tuning: Tuning, size: _Size, has_wide_total: bool, budget: int, target: Target
+) -> _Staging:
     """The largest blocks that keep every core busy, and their scratch within `budget` bytes."""
     step_rows, step_cols, step_depth = tuning.block
     operand_size = ELEMENTS[tuning.operands[0]].size
@@ -192,7 +197,10 @@ def _plan_staging(tuning: Tuning, size: _Size, budget: int, target: Target) -> _
         b_offset = step_rows * tuning.staged_a_stride * operand_size
         sums_offset = round_up(b_offset + chunk * cols * operand_size, CACHE_LINE)
         sums_stride = round_up(cols, CACHE_LINE // 4) + CACHE_LINE // 4  # a line more, as for A
-        total = sums_offset + (rows if size.depth > chunk else step_rows) * sums_stride * 4
+        if has_wide_total:
+            total = sums_offset + step_rows * sums_stride * 4 + rows * sums_stride * 8
+        else:
+            total = sums_offset + (rows if size.depth > chunk else step_rows) * sums_stride * 4
         blocks = size.blocks(rows, cols)
         workers = min(cores, blocks)
         is_coarse = (

@@ -23,7 +23,8 @@ def matmul(
 ) -> Any:
     """`where(mask, scale * (a @ b) + bias, mask_value)`, with NumPy's rules for shapes.
 
-    bf16 and fp16 give float32, and 8-bit integers exact int32. float32 needs `precision="tf32"`.
+    bf16 and fp16 give float32. float32 needs `precision="tf32"`. 8-bit integers give int32, which
+    wraps if K, `scale` or `bias` takes it out of range; with a real `out_dtype`, nothing wraps.
     Operands may have any strides. Host arrays give a NumPy array, device arrays a `pyjm.Array`.
     """
     given = Arguments(a, b, scale, bias, mask, mask_value, out, out_dtype, precision)

@@ -12,7 +12,7 @@ from pyjm._arrays.scalars import scalar
 from pyjm._arrays.view import View, view_of_host
 from pyjm._ops.output import Output
 from pyjm._ops.tuning import ProductTypes
-from pyjm._restrictions.elements import ELEMENTS, dtype_of
+from pyjm._restrictions.elements import ELEMENTS, dtype_of, longest_int32_sum
 
 _NAMES = {e.dtype: e.name for e in ELEMENTS.values() if e.name not in ("tf32", "fp64")}
 _INTEGERS = ("int8", "uint8", "int32")
@@ -71,8 +71,15 @@ class Arguments:
                 f"mask_value {mask_value} is no int32, which is the result's type. Give a whole "
                 'number, or out_dtype="fp32".'
             )
+        # An int32 result wraps as NumPy's does, but a real one has room for the whole sum.
+        depth = self.a.shape[-1] if self.a.shape else 0
+        is_wide = (
+            a_type in _INTEGERS
+            and math == "fp32"
+            and depth > longest_int32_sum(self.a.dtype, self.b.dtype)
+        )
         self.types = ProductTypes(
-            a_type, b_type, math, _NAMES[self.out_dtype], bias_type, self.mask is not None
+            a_type, b_type, math, _NAMES[self.out_dtype], bias_type, self.mask is not None, is_wide
         )
         self.scalars = _in_slot("scale", scale, 1, dtype_of(math)) + _in_slot(
             "mask_value", mask_value, 0, self.out_dtype

@@ -22,6 +22,7 @@ class ProductTypes(NamedTuple):
     out: str
     bias: str | None = None
     has_mask: bool = False
+    has_wide_total: bool = False  # the int32 sums of the chunks of K are added up in 64 bits
 
     @property
     def sum(self) -> str:
@@ -121,6 +122,7 @@ struct types {{
   using bias = {cxx(types.bias or types.math)};
   using out = {cxx(types.out)};
   static constexpr bool has_bias = {int(types.bias is not None)}, has_mask = {int(types.has_mask)};
+  static constexpr bool has_wide_total = {int(types.has_wide_total)};
   static constexpr bool rounds_to_tf32 = {int(types.a == "tf32")};
 }};
 PYJM_KERNEL(1) matmul(kernels::product<types> p, {rest}) {{ kernels::{call}<tuning>(p, rest); }}

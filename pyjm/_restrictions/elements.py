@@ -108,6 +108,12 @@ def element_of(dtype: object) -> Element:
     return _BY_NAME[name]
 
 
+def longest_int32_sum(a: "np.dtype[Any]", b: "np.dtype[Any]") -> int:
+    """How many products of these 8-bit types an int32 holds, whatever their values."""
+    largest_a, largest_b = (128 if dtype.kind == "i" else 255 for dtype in (a, b))
+    return (2**31 - 1) // (largest_a * largest_b)
+
+
 def use_named(name: object) -> str:
     return choose("use", name, _USES)
 

@@ -31,6 +31,9 @@ def native_matmul_sources(arch: str) -> dict[str, Source]:
         for name, tuning in tunings.items():
             sources[f"{a}.{b}.{name}.plain"] = matmul_source(tuning, plain, arch)
             sources[f"{a}.{b}.{name}.fused"] = matmul_source(tuning, fused, arch)
+        if (a, b) == ("int8", "int8"):
+            wide = fused._replace(has_wide_total=True)
+            sources[f"{a}.{b}.staged.wide"] = matmul_source(staged, wide, arch)
     return sources
 
 

@@ -85,3 +85,15 @@ def check_ragged(data, target, dtype):
     b = _maybe_packed(data, b, target)
     result = pyjm.ragged_matmul(a, b, offsets, target=target, **keywords, **epilogue)
     assert_array_equal(np.asarray(result), expected)
+
+
+def check_long_sums(target):
+    """Sums that pass 2^31, in a ragged and masked product of several register blocks each way."""
+    rng, depth = np.random.default_rng(0), 40_000
+    a, b = (rng.integers(230, 256, shape, np.uint8) for shape in ((19, depth), (depth, 70)))
+    mask = np.arange(70) >= np.arange(19)[:, None] * 4
+    product = exact_product(a, b)
+    assert product.min() > 2**31
+    how = {"scale": 0.5, "mask": mask, "mask_value": -1, "target": target}
+    result = pyjm.ragged_matmul(a, b, [0, 1, 19], **how)
+    assert_array_equal(result, np.where(mask, product.astype(np.float32) / 2, -1))

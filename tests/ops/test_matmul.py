@@ -6,7 +6,7 @@ from helpers import BF16, exact_product, small_integers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from products import check_matmul, check_ragged
+from products import check_long_sums, check_matmul, check_ragged
 
 import pyjm
 
@@ -51,6 +51,25 @@ def test_integers_are_exact_beyond_a_floats_mantissa_and_then_wrap(target):
     for depth in (1001, 40001):
         row = np.full(depth, 255, np.uint8)
         assert pyjm.matmul(row, row, target=target) == np.int64(255 * 255 * depth).astype(np.int32)
+
+
+def test_an_integer_scale_wraps_an_int32_result_and_not_a_real_one(target):
+    row, exact = np.full(128, 127, np.int8), 2000 * 128 * 127 * 127
+    assert pyjm.matmul(row, row, scale=2000, target=target) == exact - 2**32
+    assert pyjm.matmul(row, row, scale=2000, out_dtype="f4", target=target) == np.float32(exact)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "value", "depth"),
+    [("int8", 127, 200_000), ("int8", -128, 131_071), ("int8", -128, 131_072), ("u1", 255, 33_026)],
+)
+def test_a_real_result_holds_a_sum_beyond_int32(target, dtype, value, depth):
+    row = np.full(depth, value, dtype)
+    assert pyjm.matmul(row, row, out_dtype="f4", target=target) == np.float32(value**2 * depth)
+
+
+def test_long_sums_in_many_blocks(target):
+    check_long_sums(target)
 
 
 def test_an_integer_epilogue_stays_exact(target):

@@ -10,7 +10,7 @@ from helpers import BF16, exact_product, small_integers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
-from products import check_matmul, check_ragged
+from products import check_long_sums, check_matmul, check_ragged
 
 import pyjm
 
@@ -80,6 +80,12 @@ def test_products(arch, types, fused, data):
 def test_ragged_products_on_pvc(data):
     with as_if_on("pvc") as (target, _):
         check_ragged(data, target, BF16)
+
+
+@pytest.mark.parametrize("arch", ["pvc", slow("spr")])
+def test_long_sums(arch):
+    with as_if_on(arch) as (target, _):
+        check_long_sums(target)
 
 
 def test_pvc_uses_legal_operands_in_place_and_repacks_the_rest(monkeypatch):

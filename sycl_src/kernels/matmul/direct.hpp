@@ -134,6 +134,7 @@ template <typename Tuning, typename Types>
 PYJM_INLINE void multiply_direct(const product<Types> &p, index first_block) {
   using registers = register_block<Tuning>;
   using sum = typename Types::sum;
+  static_assert(!Types::has_wide_total, "only a staged product adds up its sums in 64 bits");
   static_assert(rules::has_mad(config::engine,
                                {detail::element_of<typename Tuning::a>(),
                                 detail::element_of<typename Tuning::b>(), detail::element_of<sum>(),

@@ -46,8 +46,9 @@ public:
   }
 
   // `sums` holds this part. Where `keeps_any` said no, it may hold anything.
-  PYJM_INLINE void write(const typename Types::sum *sums, index stride, index row, index col,
-                         index rows, index cols) const {
+  template <typename Sum>
+  PYJM_INLINE void write(const Sum *sums, index stride, index row, index col, index rows,
+                         index cols) const {
     const bool contiguous = out_.col_stride == 1 && (!Types::has_bias || bias_.col_stride == 1) &&
                             (!Types::has_mask || mask_.col_stride == 1);
     const index live = smaller(cols, live_cols_ - col);
@@ -76,7 +77,8 @@ public:
   }
 
 private:
-  PYJM_INLINE out_type finish(typename Types::sum sum, const typename Types::bias *bias) const {
+  template <typename Sum>
+  PYJM_INLINE out_type finish(Sum sum, const typename Types::bias *bias) const {
     // Unsigned, so that integers wrap.
     using wrapping = std::conditional_t<std::is_integral_v<math>, std::uint32_t, math>;
     wrapping value = static_cast<wrapping>(scale_) * convert<wrapping>(sum);

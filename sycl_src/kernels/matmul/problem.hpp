@@ -7,7 +7,8 @@
 namespace pyjm::kernels {
 
 // `Types` names a, b, bias and out as they are in memory, sum (the type of a @ b) and math (the
-// type in which scale and bias apply), and says has_bias, has_mask and rounds_to_tf32.
+// type in which scale and bias apply), and says has_bias, has_mask, rounds_to_tf32 and
+// has_wide_total (a @ b may outgrow `sum`, so its parts are added up in 64 bits).
 template <typename Types> struct product {
   batched_view<const typename Types::a> a;
   batched_view<const typename Types::b> b; // in storage coordinates if it is packed

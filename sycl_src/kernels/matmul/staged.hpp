@@ -10,7 +10,7 @@
 
 namespace pyjm::kernels {
 
-// Each work-group has `bytes` of `memory`: A first, then B, then the sums.
+// Each work-group has `bytes` of `memory`: A first, then B, then the sums, then any wide totals.
 struct staging_area {
   std::byte *memory;
   index bytes, b_offset, sums_offset;
@@ -55,24 +55,29 @@ public:
   PYJM_INLINE void run(const block &at) const {
     const epilogue<Types> result(p_, at);
     const auto a = p_.a.matrix(at.outer, at.inner).from(at.row, 0);
-    const bool one_chunk = p_.depth <= area_.chunk_depth;
+    // Sums that do not carry on into the next chunk can all use the same rows of scratch.
+    const bool sums_carry = !Types::has_wide_total && p_.depth > area_.chunk_depth;
     index k = 0;
     do {
       const index depth = smaller(area_.chunk_depth, p_.depth - k);
       const index padded_depth = divide_up(depth, registers::depth) * registers::depth;
       stage_b(at, k, depth, padded_depth);
       for (index row = 0; row < at.rows; row += registers::rows) {
-        sum *sums = region<sum>(area_.sums_offset) + (one_chunk ? 0 : row * area_.sums_stride);
+        sum *sums = region<sum>(area_.sums_offset) + (sums_carry ? row * area_.sums_stride : 0);
         bool a_is_staged = false;
         for (index col = 0; col < at.live_cols; col += registers::cols) {
           if (!result.template keeps_any<registers::rows, registers::cols>(row, col)) continue;
           if (!a_is_staged) stage_a(a.from(row, k), at.rows - row, depth, padded_depth);
           a_is_staged = true;
-          accumulate(panels(col, padded_depth), padded_depth, sums + col, k > 0);
+          accumulate(panels(col, padded_depth), padded_depth, sums + col,
+                     !Types::has_wide_total && k > 0);
+          if constexpr (Types::has_wide_total) add_to_totals(sums + col, totals(row) + col, k > 0);
         }
         sycl::group_barrier(this_sub_group());
-        if (k + depth == p_.depth)
-          result.write(sums, area_.sums_stride, row, 0, registers::rows, at.cols);
+        if (k + depth < p_.depth) continue;
+        if constexpr (Types::has_wide_total)
+          result.write(totals(row), area_.sums_stride, row, 0, registers::rows, at.cols);
+        else result.write(sums, area_.sums_stride, row, 0, registers::rows, at.cols);
       }
       k += depth;
     } while (k < p_.depth);
@@ -81,6 +86,21 @@ public:
 private:
   template <typename T> PYJM_INLINE T *region(index offset) const {
     return reinterpret_cast<T *>(memory_ + offset);
+  }
+
+  PYJM_INLINE std::int64_t *totals(index row) const {
+    const index sums_bytes = registers::rows * area_.sums_stride * sizeof(sum);
+    return region<std::int64_t>(area_.sums_offset + sums_bytes) + row * area_.sums_stride;
+  }
+
+  // Of one register block.
+  PYJM_INLINE void add_to_totals(const sum *sums, std::int64_t *totals, bool continues) const {
+    sycl::group_barrier(this_sub_group());
+    for (index row = 0; row < registers::rows; ++row)
+      for (index col = this_lane(); col < registers::cols; col += lanes) {
+        const index at = row * area_.sums_stride + col;
+        totals[at] = (continues ? totals[at] : 0) + sums[at];
+      }
   }
 
   PYJM_INLINE operands panels(index col, index padded_depth) const {
