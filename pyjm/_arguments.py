@@ -1,6 +1,7 @@
 """Reading arguments as people write them, with errors that say what to write instead."""
 
 import operator
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -33,8 +34,14 @@ def one_of(what: str, name: object, names: Iterable[str]) -> str:
     return choose(what, name, {each: each for each in names})
 
 
+def is_masked(value: object) -> bool:
+    """A masked number converts to whatever lies under its mask. This does not load NumPy."""
+    ma: Any = sys.modules.get("numpy.ma")
+    return isinstance(value, getattr(ma, "MaskedArray", ())) and bool(ma.is_masked(value))
+
+
 def integer(what: str, value: Any) -> int:
-    if not isinstance(value, bool):
+    if not isinstance(value, bool) and not is_masked(value):
         try:
             return operator.index(value)
         except TypeError:

@@ -7,11 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pyjm._arguments import is_masked
 from pyjm._wording import shown
 
 
 def scalar(name: str, value: Any, dtype: np.dtype[Any]) -> NDArray[Any]:
     """A real type rounds the value. One that it would change in any other way is refused."""
+    if is_masked(value):
+        raise TypeError(f"{name} is masked, so it has no value. Pass a number.")
     if isinstance(value, np.generic | np.ndarray) and value.ndim == 0:
         value = value.item()
     if not isinstance(value, numbers.Real):

@@ -73,9 +73,10 @@ def group_scan(
     source = group_scan_source(cxx_type, operator.name, len(local), lanes)
     kernel = load_kernel(source, f"{scope}_{'range' if joint else 'items'}", target.queue)
     global_range = (work_groups * local[0], *local[1:]) if joint else view.shape
-    inputs = [
-        upload(values, target.queue) for values in (np.ascontiguousarray(download(view)), start)
-    ]
+    elements = np.ascontiguousarray(download(view))
+    if elements.dtype == np.bool_:  # NumPy takes any byte but 0 as true, and the kernel only 1
+        elements = elements.view(np.uint8) != 0
+    inputs = [upload(values, target.queue) for values in (elements, start)]
 
     def launch(table: bytes) -> None:
         kernel.launch(

@@ -112,7 +112,13 @@ private:
     length_ = smaller(p.piece_length, p.length - start);
   }
 
-  PYJM_INLINE T in(index i) const { return Contiguous ? input_.base[i] : input_(0, i); }
+  PYJM_INLINE T in(index i) const {
+    const T &element = Contiguous ? input_.base[i] : input_(0, i);
+    // NumPy takes any byte but 0 as true, and C++ only 1.
+    if constexpr (std::is_same_v<T, bool>)
+      return reinterpret_cast<const std::uint8_t &>(element) != 0;
+    else return element;
+  }
   PYJM_INLINE T &out(index i) const { return Contiguous ? output_.base[i] : output_(0, i); }
 
   template <typename Read> PYJM_INLINE value reduce(index count, Read read) const {
