@@ -11,14 +11,16 @@ from pyjm._arrays import dlpack
 from pyjm._arrays.comparable import ComparedByValue
 from pyjm._arrays.copy import dense_copy, download
 from pyjm._arrays.interop import HoldsView
+from pyjm._arrays.numpy_operand import MatmulOperand
 from pyjm._arrays.view import Shape, View, view_of_host
-from pyjm._runtime.devices import finish_pending, name_of
+from pyjm._runtime.devices import name_of
 from pyjm._runtime.libraries import dpctl
 from pyjm._runtime.memory import DeviceBuffer
+from pyjm._runtime.pending import finish_pending
 from pyjm._wording import digits, shown
 
 
-class Array(HoldsView, ComparedByValue):
+class Array(HoldsView, ComparedByValue, MatmulOperand):
     """An array in device memory, from `pyjm.empty`, `pyjm.asarray` or an operation."""
 
     def __init__(self, view: View) -> None:

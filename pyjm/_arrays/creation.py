@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from pyjm._arguments import integers
+from pyjm._arguments import integers, is_masked
 from pyjm._arrays.array import Array
 from pyjm._arrays.copy import copy
 from pyjm._arrays.interop import as_view
+from pyjm._arrays.pytorch import is_tensor
 from pyjm._arrays.transfer import allocate
 from pyjm._arrays.view import Shape, View
 from pyjm._restrictions.elements import dtype_of
@@ -41,10 +42,15 @@ def empty(shape: int | Sequence[int], dtype: object, *, target: Target | None = 
 
 
 def asarray(array: object, *, target: Target | None = None) -> Array:
-    """The values as `empty` would lay them out. A device array that is so already is not copied."""
+    """The values as `empty` would lay them out. A device array that is so already is not copied.
+
+    A PyTorch tensor always is.
+    """
     view = as_view(_from_lists(array) if isinstance(array, list | tuple) else array, "array")
     target = resolve_target(target, {"array": view.queue})
-    if view.queue is not None and _is_padded(view, target._profile.preferred_stride_multiple):
+    # PyTorch can free a storage under its views, and would not learn of writes through an Array.
+    may_share = view.queue is not None and not is_tensor(array)
+    if may_share and _is_padded(view, target._profile.preferred_stride_multiple):
         return array if isinstance(array, Array) else Array(view)
     padded = allocate_padded(view.shape, view.dtype, target)
     copy(padded, view, target)
@@ -53,11 +59,20 @@ def asarray(array: object, *, target: Target | None = None) -> Array:
 
 def _from_lists(lists: Sequence[object]) -> object:
     try:
-        return np.asarray(lists)
+        values = np.asarray(lists)
     except ValueError:
         raise ValueError(
             f"array is {shown(lists)}, whose rows differ in length. Pad them."
         ) from None
+    if _holds_masked(lists):
+        raise TypeError("array holds masked values, whose mask would be lost. Use their .filled().")
+    return values
+
+
+def _holds_masked(item: object) -> bool:
+    if isinstance(item, list | tuple):
+        return any(map(_holds_masked, item))
+    return is_masked(item)
 
 
 def _is_padded(view: View, line: int) -> bool:

@@ -1,12 +1,15 @@
 """DLPack, in both directions."""
 
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
 from pyjm import _dlpack
+from pyjm._arrays import pytorch
 from pyjm._arrays.view import View, dense_strides
 from pyjm._restrictions.elements import dtype_of
 
 _CPU, _ONEAPI = 1, 14
+_PINNED_HOST = 3  # named after CUDA, but PyTorch gives it for any GPU's pinned host memory
 _TYPES = {
     **{f"int{bits}": (0, bits) for bits in (8, 16, 32, 64)},
     **{f"uint{bits}": (1, bits) for bits in (8, 16, 32, 64)},
@@ -17,22 +20,18 @@ _TYPES = {
 _NAMES = {(*code, 1): name for name, code in _TYPES.items()}
 
 
+class _Loan(NamedTuple):
+    """The owner of a producer's memory."""
+
+    capsule: object  # gives the memory back when it is dropped
+    base: object  # the producer's array, under NumPy's name for it
+
+
 def view_of_dlpack(tensor: Any, name: str) -> View:
-    device_type, device_id = tensor.__dlpack_device__()
-    if device_type not in (_CPU, _ONEAPI):
-        raise ValueError(
-            f"{name} is on a device that SYCL cannot reach (DLPack type {int(device_type)}). Move "
-            "it to the CPU or to an Intel GPU."
-        )
+    _require_reachable(tensor.__dlpack_device__()[0], name)
     # PyTorch keeps a pending negation out of the memory, and exports the memory alone.
     if callable(getattr(tensor, "is_neg", None)) and tensor.is_neg():
         raise ValueError(f"{name} has a pending negation. Pass {name}.resolve_neg().")
-    queue = None
-    if device_type == _ONEAPI:
-        from pyjm._runtime.devices import queue_for
-        from pyjm._runtime.libraries import dpctl
-
-        queue = queue_for(dpctl.get_devices()[device_id])
     try:
         capsule = tensor.__dlpack__(max_version=(1, 0))
     except TypeError:  # a producer from before DLPack 1.0
@@ -48,13 +47,51 @@ def view_of_dlpack(tensor: Any, name: str) -> View:
         taken["shape"],
         taken["strides"] or dense_strides(taken["shape"]),
         dtype_of(_NAMES[taken["type"]]),
-        taken["owner"],
-        queue,
-        not taken["read_only"],
+        _Loan(taken["owner"], tensor),
+        writable=not taken["read_only"],
     )
     if view.pointer == 0 and view.size:
-        raise ValueError(f"{name} has a shape but no memory. Pass a tensor that holds its values.")
-    return view
+        raise pytorch.no_memory(name)
+    if pytorch.is_tensor(tensor):
+        pytorch.require_storage(tensor, view, name)
+    # PyTorch's `__dlpack_device__` counts its own GPUs. The capsule counts SYCL's devices.
+    device_type, device_id = taken["device"]
+    _require_reachable(device_type, name)
+    return _on_device(view, device_id, name) if device_type == _ONEAPI else view
+
+
+def _require_reachable(device_type: int, name: str) -> None:
+    if device_type not in (_CPU, _PINNED_HOST, _ONEAPI):
+        raise ValueError(
+            f"{name} is on a device that SYCL cannot reach (DLPack type {int(device_type)}). Move "
+            "it to the CPU or to an Intel GPU."
+        )
+
+
+def _on_device(view: View, device_id: int, name: str) -> View:
+    from pyjm._runtime.devices import name_of, queue_for
+    from pyjm._runtime.libraries import dpctl, require_unforked
+
+    require_unforked()
+    devices = dpctl.get_devices()
+    if not 0 <= device_id < len(devices):
+        raise ValueError(
+            f"{name} is on SYCL device number {device_id}, but pyjm sees only {len(devices)}. "
+            "`pyjm devices` lists them. Move it to one of those, or to the CPU."
+        )
+    queue = queue_for(devices[device_id])
+    if view.size:
+        first_byte = {"version": 1, "data": (view.pointer, True), "shape": (1,), "typestr": "|u1"}
+        try:  # dpctl asks the context whether it knows the address
+            dpctl.memory.as_usm_memory(
+                SimpleNamespace(__sycl_usm_array_interface__=first_byte | {"syclobj": queue})
+            )
+        except ValueError:
+            raise ValueError(
+                f"{name} is said to be on {name_of(queue.sycl_device)}, but that device's default "
+                "SYCL context, which DLPack implies, does not know its memory. Move it to the CPU."
+            ) from None
+    return view._replace(queue=queue)
 
 
 def dlpack_device(view: View) -> tuple[int, int]:

@@ -9,11 +9,12 @@ from pyjm import _rules
 from pyjm._arithmetic import round_up
 from pyjm._arrays.comparable import ComparedByValue
 from pyjm._arrays.interop import as_view
+from pyjm._arrays.numpy_operand import MatmulOperand
 from pyjm._arrays.view import Shape, View
 from pyjm._restrictions.elements import element_of
 
 
-class Packed(ComparedByValue):
+class Packed(ComparedByValue, MatmulOperand):
     """What `pyjm.pack` returns. `numpy.asarray` gives its memory: K/v rows of N·v elements."""
 
     _storage: object

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from pyjm._arrays.interop import locate
+from pyjm._arrays.origin import origin_of
 from pyjm._arrays.packed import Packed
 from pyjm._arrays.view import View, view_of_host
 from pyjm._restrictions.access import Access
@@ -89,18 +89,10 @@ def surface_of(array: object, name: str) -> Surface:
             f"{name}.astype('{view.dtype.name}')."
         )
     element_of(view.dtype)
-    address = view.pointer if host is None else address_in_owner(host)
+    address = view.pointer if host is None else view.pointer - origin_of(host)
     if isinstance(array, Packed):
         return Surface(name, view, "packed", address, array.shape, host)
     surface = Surface(name, view, "row_major", address, view.shape, host)
     if view.ndim == 2 and view.strides[0] == 1 and view.strides[1] != 1:
         return surface.transposed("col_major")
     return surface
-
-
-def address_in_owner(array: NDArray[Any]) -> int:
-    """Counted from the array that owns the memory, so that malloc has no say in a verdict."""
-    owner = array
-    while isinstance(owner.base, np.ndarray):
-        owner = owner.base
-    return int(array.ctypes.data) - np.lib.array_utils.byte_bounds(owner)[0]

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyjm._arrays.view import Shape, View, dense_strides, view_of_host
-from pyjm._runtime.devices import finish_pending
 from pyjm._runtime.libraries import dpctl, sycl
 from pyjm._runtime.memory import DeviceBuffer
+from pyjm._runtime.pending import finish_pending
 from pyjm._runtime.target import Target
 
 

@@ -107,7 +107,7 @@ class View(NamedTuple):
 class _Exposed:
     def __init__(self, view: View) -> None:
         size = view.dtype.itemsize
-        self.owner = view.owner
+        self.base = view.owner
         self.__array_interface__ = {
             "version": 3,
             "data": (view.pointer, not view.writable),

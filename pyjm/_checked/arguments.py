@@ -36,6 +36,7 @@ class LocalMemory:
 class ArrayArgument:
     memory: NDArray[Any] | View  # on the host, or on a device
     is_output: bool
+    is_bool: bool  # to the kernel
 
 
 Argument = ArrayArgument | LocalMemory | bytes | None
@@ -95,7 +96,7 @@ def _mismatch(name: str, parameter: Parameter, value: object, fix: str) -> TypeE
 def _value(name: str, parameter: Parameter, value: object) -> bytes:
     if parameter.dtype is None:
         if isinstance(value, np.generic | np.ndarray) and value.dtype.names:
-            value = None if value.dtype.hasobject else value.tobytes()
+            value = None if value.dtype.hasobject else _in_native_order(value)
         if not isinstance(value, bytes) or len(value) != parameter.nbytes:
             raise _mismatch(
                 name, parameter, value, "Pass bytes or a NumPy structured scalar of that size."
@@ -110,6 +111,11 @@ def _value(name: str, parameter: Parameter, value: object) -> bytes:
     return scalar(f"{name}:", value, parameter.dtype).tobytes()
 
 
+def _in_native_order(structure: np.generic | NDArray[Any]) -> bytes:
+    native = structure.dtype.newbyteorder("=")
+    return (structure if structure.dtype == native else np.asarray(structure, native)).tobytes()
+
+
 def _array(name: str, parameter: Parameter, value: object) -> ArrayArgument | None:
     if value is None:
         return None
@@ -118,13 +124,19 @@ def _array(name: str, parameter: Parameter, value: object) -> ArrayArgument | No
     if parameter.dtype is not None and value.dtype != parameter.dtype:
         fix = f"Cast it with .astype({parameter.dtype.name!r}), or change the parameter."
         raise _mismatch(name, parameter, value, fix)
+    # `isnative` overlooks the fields that are arrays.
+    if value.dtype != value.dtype.newbyteorder("="):
+        fix = (
+            'A device reads its bytes in the wrong order: pass x.astype(x.dtype.newbyteorder("=")).'
+        )
+        raise _mismatch(name, parameter, value, fix)
     is_output = parameter.passing == Passing.POINTER
     if is_output and not (value.writable if isinstance(value, View) else value.flags.writeable):
         raise ValueError(
             f"{name} is a read-only array, and the kernel may write through its pointer. Declare "
             "the parameter as a pointer to const, or pass a copy."
         )
-    return ArrayArgument(value, is_output)
+    return ArrayArgument(value, is_output, parameter.dtype == np.bool_)
 
 
 def _local_memory(name: str, parameter: Parameter, value: object) -> list[Argument]:

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from pyjm._arguments import flag
+from pyjm._arrays.pytorch import announce_write
 from pyjm._arrays.view import View
 from pyjm._checked import arguments
 from pyjm._checked.arguments import Argument, ArrayArgument, LocalMemory
 from pyjm._checked.module import checked_module
-from pyjm._checked.signature import Signature
+from pyjm._checked.signature import Passing, Signature
 from pyjm._checked.staging import Staging, merged
 from pyjm._checked.translation import UserKernel
 from pyjm._errors import DeviceError
@@ -73,17 +74,20 @@ class Kernel:
 
         module = checked_module(source, target.queue, signature.entry)
         arrays = [one for one in bound if isinstance(one, ArrayArgument)]
-        on_host = [(a.memory, a.is_output) for a in arrays if isinstance(a.memory, np.ndarray)]
+        on_host = [(a.memory, a) for a in arrays if isinstance(a.memory, np.ndarray)]
         on_device = [a.memory.byte_range() for a in arrays if isinstance(a.memory, View)]
-        staging = Staging([array for array, _ in on_host], target.queue)
+        staging = Staging([(array, one.is_bool) for array, one in on_host], target.queue)
         allocations = staging.spans + merged((span.start, span.stop) for span in on_device)
         passed = [_for_launch(one, staging) for one in bound]
+        for arg, parameter in zip(args, signature.parameters, strict=True):
+            if parameter.passing == Passing.POINTER:
+                announce_write(arg)
         try:
             outcome = module.launch(signature.entry, target, whole, group, passed, allocations)
         except RuntimeError as error:
             raise DeviceError(f"{name} did not run on {target.device.name}: {error}") from None
         enforce(outcome.verdict)
-        staging.write_back([array for array, is_output in on_host if is_output])
+        staging.write_back([array for array, one in on_host if one.is_output])
 
     def _translate(self, target: Target) -> tuple[Source, Signature]:
         key = (target.arch, target.backend)

@@ -8,13 +8,16 @@ from numpy.lib.array_utils import byte_bounds
 from numpy.typing import NDArray
 
 from pyjm import _rules
-from pyjm._arrays.surface import address_in_owner
+from pyjm._arrays.origin import origin_of
+from pyjm._arrays.view import View
 from pyjm._checked.log import Span
 from pyjm._runtime.libraries import dpctl, sycl
 from pyjm._runtime.memory import DeviceBuffer
 
 # Around each copy, so that a pointer which overshoots one array does not land in the next.
 _GAP_BYTES = 4096
+
+HostArray = tuple[NDArray[Any], bool]  # and whether the kernel takes it as bool
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:
@@ -31,14 +34,20 @@ def merged(spans: Iterable[Span]) -> list[Span]:
 class _Copy:
     """A span of host memory, which holds one array or several that overlap."""
 
-    def __init__(self, span: Span, member: NDArray[Any], queue: dpctl.SyclQueue) -> None:
+    def __init__(self, span: Span, members: list[HostArray], queue: dpctl.SyclQueue) -> None:
         self.begin, self.end = span
-        line_offset = address_in_owner(member) - (member.ctypes.data - self.begin)
+        # The lowest, since a view may have lost sight of the owner that another still knows.
+        line_offset = self.begin - min(origin_of(array) for array, _ in members)
         self.offset = _GAP_BYTES + line_offset % _rules.SURFACE_ALIGNMENT_BYTES
         self.nbytes = self.end - self.begin
         self.buffer = DeviceBuffer(queue, self.offset + self.nbytes + _GAP_BYTES)
         self.pointer = self.buffer.pointer + self.offset
-        sycl.copy(queue, self.pointer, self.begin, self.nbytes)
+        if all(is_bool for _, is_bool in members):
+            # NumPy takes any byte but 0 as true, and C++ only 1.
+            memory = View(self.begin, (self.nbytes,), (1,), np.dtype(np.uint8), members).on_host()
+            self.buffer.write(memory != 0, self.offset)
+        else:
+            sycl.copy(queue, self.pointer, self.begin, self.nbytes)
 
     def holds(self, array: NDArray[Any]) -> bool:
         return _lies_in(array, (self.begin, self.end))
@@ -58,10 +67,10 @@ def _lies_in(array: NDArray[Any], span: Span) -> bool:
 
 
 class Staging:
-    def __init__(self, arrays: Sequence[NDArray[Any]], queue: dpctl.SyclQueue) -> None:
+    def __init__(self, arrays: Sequence[HostArray], queue: dpctl.SyclQueue) -> None:
         self._copies = [
-            _Copy(span, next(array for array in arrays if _lies_in(array, span)), queue)
-            for span in merged(byte_bounds(array) for array in arrays if array.nbytes)
+            _Copy(span, [each for each in arrays if _lies_in(each[0], span)], queue)
+            for span in merged(byte_bounds(array) for array, _ in arrays if array.nbytes)
         ]
 
     @property

@@ -7,6 +7,7 @@ import numpy as np
 from pyjm._arrays.array import Array
 from pyjm._arrays.copy import copy
 from pyjm._arrays.interop import locate
+from pyjm._arrays.pytorch import announce_write
 from pyjm._arrays.transfer import allocate, download_span, workspace
 from pyjm._arrays.view import Shape, View, is_addressable, view_of_host
 from pyjm._runtime.target import Target, resolve_target
@@ -37,6 +38,7 @@ class Output:
         self._stays_on_device = any(queue is not None for queue in queues.values())
         if given is not None:
             self._require_fit(given, shape, dtype)
+            announce_write(self._given)
             reachable = isinstance(memory, View) or (
                 target._shares_host_memory and memory is not None and is_addressable(memory)
             )

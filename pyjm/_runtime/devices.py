@@ -130,13 +130,6 @@ def _did_not_start(device: dpctl.SyclDevice) -> DeviceError:
     return DeviceError(f"the driver of {name_of(device)} did not start. {advice}")
 
 
-def finish_pending(queue: dpctl.SyclQueue) -> None:
-    """dpnp returns before its kernels finish, and records them in dpctl's order manager."""
-    require_unforked()
-    for event in dpctl.utils.SequentialOrderManager[queue].submitted_events:
-        event.wait()
-
-
 def _select(filter_string: str) -> dpctl.SyclDevice:
     name = filter_string.strip().lower().replace("-", "_")
     try:

@@ -8,6 +8,7 @@ from pyjm._errors import DeviceError
 from pyjm._restrictions.profiles import Profile, profile_named
 from pyjm._runtime import devices
 from pyjm._runtime.libraries import dpctl, require_unforked
+from pyjm._runtime.pending import finish_pending
 from pyjm._wording import shown
 
 BACKENDS = ("auto", "native", "portable")
@@ -106,7 +107,7 @@ def resolve_target(target: object, queues: dict[str, dpctl.SyclQueue | None]) ->
                 f"{devices.name_of(queue.sycl_device)}) than the call runs on ({target!r}). Move "
                 f"it with pyjm.asarray(numpy.asarray({name}), target=...)."
             )
-        devices.finish_pending(queue)
+        finish_pending(queue)
     if target._lost_its_engine:
         warnings.warn(
             f"pyjm falls back to the portable back end on {target.device.name}: "

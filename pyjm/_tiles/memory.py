@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from pyjm._arrays.pytorch import announce_write
 from pyjm._arrays.surface import Surface, surface_of
 from pyjm._restrictions.elements import element_of, tile_shape, use_named
 from pyjm._restrictions.verdict import enforce
@@ -68,6 +69,7 @@ def joint_matrix_store(
     request = Request(row_index, col_index, stride, layout, checked, height, width, fallback)
     kind, memory = _prepare(request, surface, tile._type, target, is_store=True)
     source = RestingTile(kind, target, tile._values)
+    announce_write(dest)
     memory_kernel("store", request.form, kind, target).run(source, *memory.arguments)
     memory.write_back()
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from pyjm._arrays.comparable import ComparedByValue
+from pyjm._arrays.numpy_operand import NumPyOperand
 from pyjm._arrays.packed import split_words
 from pyjm._arrays.view import view_of_host
 from pyjm._restrictions.access import Access
@@ -56,7 +57,7 @@ class TileType:
             raise RestrictionError(missing)
 
 
-class Tile(ComparedByValue):
+class Tile(ComparedByValue, NumPyOperand):
     """The values of a joint_matrix between two calls. `numpy.asarray` gives them."""
 
     _values: NDArray[Any]

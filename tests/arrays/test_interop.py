@@ -50,6 +50,19 @@ def test_calls_wait_for_dpnps_pending_work(target, dpnp):
     assert np.asarray(pyjm.scan(x, target=target)[-1]) == 40 << 22
 
 
+def test_an_array_waits_for_dpnps_work_on_another_queue(target, dpnp):
+    import dpctl
+
+    own = pyjm.Target(dpctl.SyclQueue(target.queue.sycl_context, target.device))
+    array = pyjm.asarray(np.zeros(1 << 22, np.int32), target=own)
+    shared = dpnp.from_dlpack(array)
+    assert shared.sycl_queue != array.sycl_queue
+    for rounds in range(1, 4):
+        for _ in range(10):
+            shared += 1
+        assert np.asarray(array[-1]) == 10 * rounds
+
+
 def test_a_read_only_dpnp_array_is_not_written(target, dpnp):
     out = dpnp.zeros((20, 40), dtype="f4", sycl_queue=target.queue)
     out.flags.writable = False
