@@ -74,10 +74,12 @@ def _is_byte_product(a: object, b: object) -> bool:
 def _widened_product(a: NDArray[Any], b: NDArray[Any], keywords: dict[str, Any]) -> Any:
     depth = max(a.shape) if "axes" in keywords else a.shape[-1]  # then any axis may be the sum's
     wide = np.int32 if depth <= longest_int32_sum(a.dtype, b.dtype) else np.int64
+    keywords = keywords | {"dtype": wide}
     (out,) = keywords.get("out", (None,))
     if isinstance(out, np.ndarray) and out.dtype.kind in "iu":  # as in `a @= b`
         exact = np.empty(out.shape, wide)
-        np.matmul(a, b, **keywords | {"dtype": wide, "out": exact})
+        keywords["out"] = exact
+        np.matmul(a, b, **keywords)
         if (lost := exact[exact != exact.astype(out.dtype)]).size:
             raise OverflowError(
                 f"the product holds {lost[0]}, which out's {out.dtype} cannot. Write c = a @ b, "
@@ -85,4 +87,4 @@ def _widened_product(a: NDArray[Any], b: NDArray[Any], keywords: dict[str, Any])
             )
         out[...] = exact
         return out
-    return np.matmul(a, b, **keywords | {"dtype": wide})
+    return np.matmul(a, b, **keywords)

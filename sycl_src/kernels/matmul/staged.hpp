@@ -56,14 +56,14 @@ public:
     const epilogue<Types> result(p_, at);
     const auto a = p_.a.matrix(at.outer, at.inner).from(at.row, 0);
     // Sums that do not carry on into the next chunk can all use the same rows of scratch.
-    const bool sums_carry = !Types::has_wide_total && p_.depth > area_.chunk_depth;
+    const bool shares_rows = Types::has_wide_total || p_.depth <= area_.chunk_depth;
     index k = 0;
     do {
       const index depth = smaller(area_.chunk_depth, p_.depth - k);
       const index padded_depth = divide_up(depth, registers::depth) * registers::depth;
       stage_b(at, k, depth, padded_depth);
       for (index row = 0; row < at.rows; row += registers::rows) {
-        sum *sums = region<sum>(area_.sums_offset) + (sums_carry ? row * area_.sums_stride : 0);
+        sum *sums = region<sum>(area_.sums_offset) + (shares_rows ? 0 : row * area_.sums_stride);
         bool a_is_staged = false;
         for (index col = 0; col < at.live_cols; col += registers::cols) {
           if (!result.template keeps_any<registers::rows, registers::cols>(row, col)) continue;
@@ -74,10 +74,11 @@ public:
           if constexpr (Types::has_wide_total) add_to_totals(sums + col, totals(row) + col, k > 0);
         }
         sycl::group_barrier(this_sub_group());
-        if (k + depth < p_.depth) continue;
-        if constexpr (Types::has_wide_total)
-          result.write(totals(row), area_.sums_stride, row, 0, registers::rows, at.cols);
-        else result.write(sums, area_.sums_stride, row, 0, registers::rows, at.cols);
+        if (k + depth == p_.depth) {
+          if constexpr (Types::has_wide_total)
+            result.write(totals(row), area_.sums_stride, row, 0, registers::rows, at.cols);
+          else result.write(sums, area_.sums_stride, row, 0, registers::rows, at.cols);
+        }
       }
       k += depth;
     } while (k < p_.depth);
