@@ -10,12 +10,18 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from pyjm._runtime import images, sycl_jit
+from pyjm._runtime.room import require_room
 
 
 def translate(text: str, options: list[str], instantiations: list[str]) -> dict[str, bytes]:
     """Starts neither the SYCL runtime nor a driver, so no device can change the result."""
+    try:
+        compiled = sycl_jit.compile_source(text, options, instantiations)
+    except ValueError:
+        require_room(Path.cwd())  # then the source is not to blame
+        raise
     kernels: dict[str, images.Image] = {}
-    for image in sycl_jit.compile_source(text, options, instantiations):
+    for image in compiled:
         kernels |= images.by_kernel(image)
     if not kernels:
         raise ValueError("the source has no kernel.")

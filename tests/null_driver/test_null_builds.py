@@ -49,15 +49,16 @@ STOCK_PROGRAM = (
 def dumps_to(folder):
     return {
         "IGC_ShaderDumpEnable": "1",
-        "IGC_ShaderDumpRegexFilter": r"(options\.txt|\.zeinfo)$",
+        "IGC_ShaderDumpRegexFilter": r"options\.txt$",
         "IGC_DumpToCustomDir": str(folder),
     }
 
 
 def options_in(folder):
-    """As the graphics compiler itself records them."""
-    (path,) = (each for each in folder.glob("*_options.txt") if "internal" not in each.name)
-    return path.read_text().strip("\0\n").split()
+    """As the graphics compiler records them. The driver moves some to its internal options."""
+    paths = sorted(folder.glob("*_options.txt"))
+    assert len(paths) == 2
+    return [path.read_text().strip("\0\n").split() for path in paths]
 
 
 @pytest.mark.parametrize(
@@ -78,6 +79,7 @@ def test_a_kernel_is_built_with_the_options_of_a_stock_program(null_driver, tmp_
     libraries = [null_pvc.LIBRARIES, icpx.parents[1] / "lib"]
     debian.write_launcher(tmp_path / "stock", null_pvc.ROOT, tmp_path / "a.out", libraries=libraries)
 
+    seen = set()
     for api in ("level_zero", "opencl"):
         for name in names:
             theirs, ours = tmp_path / f"stock-{api}-{name}", tmp_path / f"pyjm-{api}-{name}"
@@ -86,7 +88,8 @@ def test_a_kernel_is_built_with_the_options_of_a_stock_program(null_driver, tmp_
             code = f"pyjm.Kernel({KERNELS!r}, {name!r}, options={flags})(16, 16, np.zeros(1, 'i4'))"
             null_driver.python(code, **only_gpus, **dumps_to(ours))
             assert options_in(ours) == options_in(theirs), (api, name)
-            assert options_in(ours)
+            seen.add(str(options_in(ours)))
+    assert len(seen) >= min(len(names), 3)  # so the dumps do show a kernel's properties
 
 
 def test_pyjm_isa_builds_with_the_options_of_the_driver(null_driver, tmp_path, monkeypatch):
@@ -95,12 +98,16 @@ def test_pyjm_isa_builds_with_the_options_of_the_driver(null_driver, tmp_path, m
 
     require_compiler("pvc")
     given, build = [], ocloc.build
-    monkeypatch.setattr(ocloc, "build", lambda *job: given.append(job[-1].split()) or build(*job))
+    monkeypatch.setattr(ocloc, "build", lambda *job: given.append(job[-1]) or build(*job))
     (tmp_path / "kernels.cpp").write_text(KERNELS)
-    code = f"pyjm.Kernel({KERNELS!r}, 'large')(16, 16, np.zeros(1, 'i4'))"
-    null_driver.python(code, **dumps_to(tmp_path / "driver"))
+    for_the_driver = null_driver.python(f"""
+        from pyjm._runtime import program
+        build = program._machine_code
+        program._machine_code = lambda *job: print(job[1]) or build(*job)
+        pyjm.Kernel({KERNELS!r}, "large")(16, 16, np.zeros(1, "i4"))
+    """)
     assert main(["isa", str(tmp_path / "kernels.cpp"), "--kernel", "_Z19__sycl_kernel_largePi"]) == 0
-    assert given == [options_in(tmp_path / "driver")]
+    assert given == [for_the_driver]
 
 
 def test_the_suite_builds_with_the_options_of_a_kernel(null_driver, tmp_path):
@@ -138,21 +145,21 @@ def test_a_failed_build_shows_the_compilers_log(null_driver, second_tile):
     assert "defined_nowhere" in undefined
 
 
-def test_a_build_is_for_its_own_tile_alone(null_driver):
-    """OpenCL would build for every device of the context unless told otherwise."""
-    output = null_driver.python("""
+def test_a_build_is_for_its_own_tile_alone(null_driver, second_tile):
+    """So the compiler runs as many passes with three cards in the context as with one."""
+    code = f"""
         from pyjm._runtime import program, source
-        first, second = (pyjm.Target(f"opencl:gpu:{tile}").queue for tile in (0, 1))
-        assert first.sycl_context == second.sycl_context
-        text = source.kernel_source("PYJM_KERNEL(1) k() {}", arch="pvc", backend="native")
-        kernel = program.load_kernel(text, "k", second, reuse_machine_code=False)
-        kernel.launch(second, [16], [16], [])
-        try:
-            kernel.launch(first, [16], [16], [])
-        except RuntimeError:
-            print("not built for the first")
-    """)
-    assert output.endswith("not built for the first")
+        queue = pyjm.Target({second_tile!r}).queue
+        text = source.kernel_source("PYJM_KERNEL(1) k() {{}}", arch="pvc", backend="native")
+        program.load_kernel(text, "k", queue, reuse_machine_code=False).launch(queue, [1], [1], [])
+        print("tiles:", queue.sycl_context.device_count)
+    """
+    one, three = (
+        null_driver.python(code, IGC_ShaderDisplayAllPassesNames="1", CreateMultipleRootDevices=n)
+        for n in ("1", "3")
+    )
+    assert ("tiles: 2" in one, "tiles: 6" in three) == (True, True)
+    assert len(three.splitlines()) == len(one.splitlines()) > 100
 
 
 NATIVE_MODULE = f"""

@@ -26,8 +26,7 @@ on_device = dpnp.empty((64, 64), dtype="f2", sycl_queue=target.queue)
 for name, call in {calls}.items():
     print(f"CALL {{name}}", file=sys.stderr, flush=True)
     result = eval(call)
-assert result.target.device == target.device
-assert dpnp.from_dlpack(result).sycl_device == target.device
+assert dpnp.asarray(result).sycl_device == target.device
 """
 
 

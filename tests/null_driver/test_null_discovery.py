@@ -50,7 +50,7 @@ def old_loader():
 def test_an_old_loader_is_named_and_opencl_still_serves(null_driver, old_loader):
     output = null_driver.run("pyjm", "devices", **old_loader)
     assert listed(output) == ["opencl:gpu:0", "opencl:gpu:1", "opencl:cpu:0"]
-    assert re.search(r"libze_loader\.so\.1\.9\S* is too old.*1\.21", output.splitlines()[-1])
+    assert re.search(r"old-loader/lib/libze_loader\S* is too old.*1\.21", output.splitlines()[-1])
 
     code = "pyjm.scan(np.ones(4, 'i4')); print(pyjm.Target()); pyjm.Target('level_zero:gpu')"
     output = null_driver.python(code, status=1, **old_loader)

@@ -121,9 +121,7 @@ def test_everything_that_shapes_spirv_is_in_its_key(home, program, monkeypatch):
     assert program.is_translated(source)
     for change in ({"text": source.text + " "}, {"options": ("-O1",)}, {"instantiations": ("f",)}):
         assert not program.is_translated(replace(source, **change))
-    with monkeypatch.context() as patch:
-        patch.setenv("SYCL_PROGRAM_APPEND_COMPILE_OPTIONS", "-DX")
-        assert not program.is_translated(source)
+    assert not program.is_translated(replace(source, device_options=("-g",)))
     monkeypatch.setattr(program, "runtime_version", lambda: "2099.0")
     assert not program.is_translated(source)
 

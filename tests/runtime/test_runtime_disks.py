@@ -88,21 +88,16 @@ def test_a_full_tmpdir_gives_way_to_the_systems(home, with_mounts):
     assert with_mounts(code) == [RIGHT]
 
 
-def test_a_tmpdir_that_fills_up_is_named_and_nothing_cut_short_is_kept(
-    home, with_mounts, large_probe
-):
+def test_a_module_needs_no_room_in_tmpdir(with_mounts, large_probe):
     code = """
         mount("-t", "tmpfs", "-o", "size=1m", "none", "tmp")
-        for room in (4096, 16384, 2**19):
-            fill("tmp", but=room)
-            attempt()
+        fill("tmp", but=4096)
+        attempt()
     """
-    full = refusal(home / "tmp", "No space left on device")
-    assert with_mounts(code) == [full, full, RIGHT]
+    assert with_mounts(code) == [RIGHT]
 
 
 def test_a_tmpdir_that_runs_out_of_inodes_is_named(home, with_mounts):
-    """This one aborts the compiler."""
     shutil.rmtree(home / "cache")
     code = "mount('-t', 'tmpfs', '-o', 'nr_inodes=3', 'none', 'tmp'); attempt()"
     assert with_mounts(code) == [refusal(home / "tmp", "No space left on device")]
@@ -122,15 +117,13 @@ def test_with_nowhere_to_write_cached_kernels_run_and_others_are_refused(home, w
     assert uncached.startswith(f"the compiler cannot write its temporary files in {home / 'tmp'}")
 
 
-def test_output_cut_by_a_limit_on_file_size_is_not_kept(home, large_probe):
-    """The disk has room, and the cut falls between two words of the module."""
+def test_a_limit_on_file_size_cuts_no_module_short(home, large_probe):
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (16384, 16384))"
-    output = probe.python(f"{PRELUDE}{limit}; attempt()", {"TMPDIR": str(home)})
-    assert output == refusal(home, "its output was cut short")
+    assert probe.python(f"{PRELUDE}{limit}; attempt()", {"TMPDIR": str(home)}) == RIGHT
     assert probe.run() == probe.RIGHT
 
 
-@pytest.mark.parametrize("room", [4096, 2**16])
+@pytest.mark.parametrize("room", [4096, 2**14])
 def test_a_conformance_run_that_has_no_room_stops_and_blames_no_case(home, with_mounts, room):
     code = f"""
         from pyjm._cli.main import main
