@@ -90,7 +90,9 @@ echo "$1" >> "$HOME/commands"
 exec {shlex.quote(sys.executable)} -m pyjm "${{words[@]}}"
 """
 # These install or build for minutes. .ci/run and the slow tests run what they do.
-SETUP = re.compile(r"^(make|micromamba|cmake|pyjm fetch|.venv/bin/python|python -m|pytest) ", re.MULTILINE)
+SETUP = re.compile(
+    r"^(make|micromamba|cmake|pyjm fetch|.venv/bin/python|python -m|pytest) ", re.MULTILINE
+)
 
 
 @pytest.mark.device

@@ -76,7 +76,10 @@ def _from_flags(image: Image, flags: Sequence[str], driver: Driver) -> list[str]
 def _from_properties(image: Image) -> list[str]:
     registers = "" if image.grf_size is None else _GRF_SIZES.get(image.grf_size, "")
     if image.is_esimd:
-        return ["-vc-codegen -disable-finalizer-msg", registers.replace(LARGE_REGISTERS, "-doubleGRF")]
+        return [
+            "-vc-codegen -disable-finalizer-msg",
+            registers.replace(LARGE_REGISTERS, "-doubleGRF"),
+        ]
     return [registers]
 
 

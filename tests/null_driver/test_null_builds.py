@@ -77,7 +77,9 @@ def test_a_kernel_is_built_with_the_options_of_a_stock_program(null_driver, tmp_
     build = [icpx, "-fsycl", "-fsycl-device-code-split=per_kernel", *flags, "stock.cpp"]
     subprocess.run(build, cwd=tmp_path, check=True)
     libraries = [null_pvc.LIBRARIES, icpx.parents[1] / "lib"]
-    debian.write_launcher(tmp_path / "stock", null_pvc.ROOT, tmp_path / "a.out", libraries=libraries)
+    debian.write_launcher(
+        tmp_path / "stock", null_pvc.ROOT, tmp_path / "a.out", libraries=libraries
+    )
 
     seen = set()
     for api in ("level_zero", "opencl"):
@@ -106,7 +108,9 @@ def test_pyjm_isa_builds_with_the_options_of_the_driver(null_driver, tmp_path, m
         program._machine_code = lambda *job: print(job[1]) or build(*job)
         pyjm.Kernel({KERNELS!r}, "large")(16, 16, np.zeros(1, "i4"))
     """)
-    assert main(["isa", str(tmp_path / "kernels.cpp"), "--kernel", "_Z19__sycl_kernel_largePi"]) == 0
+    assert (
+        main(["isa", str(tmp_path / "kernels.cpp"), "--kernel", "_Z19__sycl_kernel_largePi"]) == 0
+    )
     assert given == [for_the_driver]
 
 
@@ -146,7 +150,7 @@ def test_a_failed_build_shows_the_compilers_log(null_driver, second_tile):
 
 
 def test_a_build_is_for_its_own_tile_alone(null_driver, second_tile):
-    """So the compiler runs as many passes with three cards in the context as with one."""
+    """So the compiler prints as much with three cards in the context as with one."""
     code = f"""
         from pyjm._runtime import program, source
         queue = pyjm.Target({second_tile!r}).queue
@@ -154,10 +158,8 @@ def test_a_build_is_for_its_own_tile_alone(null_driver, second_tile):
         program.load_kernel(text, "k", queue, reuse_machine_code=False).launch(queue, [1], [1], [])
         print("tiles:", queue.sycl_context.device_count)
     """
-    one, three = (
-        null_driver.python(code, IGC_ShaderDisplayAllPassesNames="1", CreateMultipleRootDevices=n)
-        for n in ("1", "3")
-    )
+    listings = {"IGC_PrintToConsole": "1", "IGC_PrintAfter": "EmitPass"}
+    one, three = (null_driver.python(code, **listings, CreateMultipleRootDevices=n) for n in "13")
     assert ("tiles: 2" in one, "tiles: 6" in three) == (True, True)
     assert len(three.splitlines()) == len(one.splitlines()) > 100
 
