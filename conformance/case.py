@@ -1,14 +1,18 @@
 """What a case is, and what it may ask of the runner."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
 
 from pyjm._restrictions.operation import Operation
-from pyjm._runtime.program import DeviceKernel
+from pyjm._runtime.libraries import dpctl
+from pyjm._runtime.program import LocalMemory
 from pyjm._runtime.target import Target
+
+Argument = int | bytes | LocalMemory  # a pointer, the bytes of a value, or local memory
 
 
 @dataclass(frozen=True)
@@ -16,10 +20,21 @@ class KernelSource:
     """One entry point. Kernels with the same includes and sub-group size can share a build."""
 
     name: str
-    definition: str  # `PYJM_KERNEL(1) name(...) { ... }`
+    definition: str  # `PYJM_KERNEL(1) name(...) { ... }`, as `entry_point` writes it
     includes: tuple[str, ...]  # as written between angle brackets
     sub_group_size: int
     operations: tuple[Operation, ...] = ()  # every matrix call in it, the one under test first
+
+
+class Kernel(Protocol):
+    def launch(
+        self,
+        queue: dpctl.SyclQueue,
+        global_range: Sequence[int],
+        local_range: Sequence[int],
+        arguments: Sequence[Argument],
+    ) -> None:
+        """Waits for the kernel, and raises unless there is proof that it ran."""
 
 
 class Context(Protocol):
@@ -32,8 +47,8 @@ class Context(Protocol):
         """Seeded by the run's seed and the case's ID."""
 
     @property
-    def kernel(self) -> DeviceKernel:
-        """The case's kernel, built on first use."""
+    def kernel(self) -> Kernel:
+        """The case's kernel, built on first use. A case that never launches it fails."""
 
 
 class Mismatch(AssertionError):
@@ -56,6 +71,22 @@ class KnownFault(Mismatch):
         self.cause = cause
 
 
+class OtherReading(Mismatch):
+    """A result that is wrong by our reading of an ambiguity, and may be right by another."""
+
+
+@contextmanager
+def by_our_reading() -> Iterator[None]:
+    """For the check that rests on the case's interpretation, which excuses nothing else.
+
+    Put it last, after the checks of all that every reading agrees on.
+    """
+    try:
+        yield
+    except Mismatch as mismatch:
+        raise OtherReading(str(mismatch), mismatch.cell_map) from None
+
+
 @dataclass(frozen=True)
 class Case:
     id: str  # stable, with dots between its parts; the first part is its module
@@ -63,4 +94,4 @@ class Case:
     cell: tuple[str, str]  # its row and column in the coverage matrix
     run: Callable[[Context], None] = field(compare=False)
     kernel: KernelSource | None = None
-    interpretation: str | None = None  # the ambiguity it rests on; it then decides no verdict
+    interpretation: str | None = None  # the ambiguity that its `by_our_reading` check rests on

@@ -1,8 +1,8 @@
 #!/usr/bin/env python
 """Builds a minimal kernel for each operation of a profile, and compares with gaps.toml.
 
-Exits 1 if an operation fails and is not listed, builds and is listed, or if no operation of a gap
-gives that gap's message.
+Exits 1 if an operation fails and is not listed, builds and is listed, or fails in words that its
+gap does not describe; or if no operation of a gap gives that gap's message.
 """
 
 import argparse
@@ -13,7 +13,7 @@ from gap_survey import specified_operations, survey
 
 from pyjm._errors import DeviceError
 from pyjm._isa.build import compiler_version
-from pyjm._restrictions.gaps import find_gap, gaps_of
+from pyjm._restrictions.gaps import find_gaps, gaps_of
 
 
 def disagreements(arch: str, sample: int | None) -> list[str]:
@@ -24,11 +24,13 @@ def disagreements(arch: str, sample: int | None) -> list[str]:
     faults = survey(arch, operations)
     found = []
     for operation, fault in faults.items():
-        gap = find_gap(arch, [operation])
-        if fault and not gap:
+        gaps = find_gaps(arch, [operation])
+        if fault and not gaps:
             found.append(f"not listed: {operation}\n  {fault}")
-        elif gap and not fault:
-            found.append(f"builds now: {operation}\n  listed as: {gap.what}")
+        elif gaps and not fault:
+            found.append(f"builds now: {operation}\n  listed as: {gaps[0].what}")
+        elif fault and not any(gap.explains(fault) for gap in gaps):
+            found.append(f"fails otherwise: {operation}\n  listed as: {gaps[0].what}\n  {fault}")
     for gap in gaps_of(arch) if sample is None else ():
         said = [fault for operation, fault in faults.items() if fault and gap.covers(operation)]
         if said and not any(gap.message in fault for fault in said):

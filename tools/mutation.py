@@ -28,6 +28,7 @@ from pyjm._runtime.target import Target
 from pyjm.conformance import catalogue
 from pyjm.conformance.case import Case, KernelSource, Mismatch, Unsupported
 from pyjm.conformance.runner.builds import source_of
+from pyjm.conformance.runner.receipts import DidNotRun, ProvenKernel
 
 SYCL_SRC = Path(__file__).resolve().parents[1] / "sycl_src"
 ARCH = "pvc"
@@ -48,7 +49,7 @@ class Outcome:
 class _Context:
     target: Target
     rng: np.random.Generator
-    kernel: DeviceKernel
+    kernel: ProvenKernel
 
 
 def mutated_text(fault: Fault, sycl_src: Path = SYCL_SRC) -> str:
@@ -100,9 +101,10 @@ def _run_stages(sycl_src: Path, stages: list[list[str]], report: Connection) -> 
 
 
 def _passes(case: Case, target: Target, kernel: DeviceKernel) -> bool:
+    rng = np.random.default_rng(zlib.crc32(case.id.encode()))
     try:
-        case.run(_Context(target, np.random.default_rng(zlib.crc32(case.id.encode())), kernel))
-    except Mismatch:
+        case.run(_Context(target, rng, ProvenKernel(kernel)))
+    except (Mismatch, DidNotRun):
         return False
     except Unsupported:
         pass

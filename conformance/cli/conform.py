@@ -5,10 +5,11 @@ import math
 import os
 import re
 from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import replace
 
 from pyjm._arguments import one_of
 from pyjm._console import plain_console
-from pyjm._errors import CompileError, DeviceError
 from pyjm._restrictions.profiles import profile_named
 from pyjm._runtime.target import BACKENDS
 from pyjm._wording import counted
@@ -25,6 +26,7 @@ from ..runner.run import Run
 from ..runner.selection import CATALOGUE, LEVELS, Selection
 from ..runner.session import default_workers
 from . import outputs
+from .withdrawal import withdraw_reports, withdrawing_on_error
 
 _LOAD_STORE_OPTS = ("0", "1", "2", "3")
 _MOST_WORKERS = 1024
@@ -33,7 +35,7 @@ _MOST_WORKERS = 1024
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
         "The exit status is 0 only if the run finished, cases ran, and none failed, crashed or "
-        "timed out."
+        "timed out. With --strict, an xfail counts as a failure."
     )
     add = parser.add_argument_group("what is judged").add_argument
     add(
@@ -64,6 +66,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--timeout", type=_seconds, default=120, metavar="S", help="for a case (default 120)")
     add("--build-timeout", type=_seconds, default=600, metavar="S", help="likewise (default 600)")
     add("--expectations", type=outputs.file_name, metavar="FILE", help="the known failures")
+    add("--strict", action="store_true", help="let no excuse count: an xfail fails the run")
     add("--resume", action="store_true", help="continue an interrupted run of the same command")
 
     reports = parser.add_argument_group("reports")
@@ -74,26 +77,44 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, catalogue: str = CATALOGUE) -> int:
-    require_writable(outputs.paths(args), inputs=[args.expectations])
-    try:
-        return _conform(args, catalogue)
-    except (DeviceError, CompileError) as error:
-        # An older run's reports must not pass for this one's, unless it was to continue that run.
-        if not (args.list or args.resume):
-            nothing = Report(
-                args.arch or "",
-                args.backend,
-                (),
-                finished=False,
-                stopped_because=str(error),
-                cases=(),
+    notes = plain_console(stderr=True)
+    with nullcontext() if args.list else withdrawing_on_error(args):
+        require_writable(outputs.paths(args), inputs=[args.expectations])
+        known = read_expectations(args.expectations) if args.expectations else ()
+        suite, find_devices = _suite(args, catalogue)
+        if not suite.cases:
+            notes.print(
+                f"No case of level {suite.level} is selected.{suite.hint} --list alone shows the "
+                "IDs."
             )
-            outputs.write_reports(nothing, args)
-        raise
+        if args.list:
+            print("".join(f"{case.id}\n" for case in suite.cases), end="", flush=True)
+            kernels = counted(len(kernels_of(suite.cases)), "kernel")
+            notes.print(f"{counted(len(suite.cases), 'case')}, {kernels}")
+            return 0 if suite.cases else 1
+        so_far = suite.blank_report(find_devices(), strict=args.strict)
+        if args.resume:
+            so_far = resumed(so_far, args.json)
+
+    if suite.is_empty:
+        withdraw_reports(args, "it selected no case, so no case ran", create=True)
+        outputs.print_summary(replace(so_far, finished=True), args)
+        return 1
+    # If this run is killed, an older run's reports must not pass for its own.
+    outputs.write_reports(so_far, args, is_draft=True)
+    notes.print(_announcement(so_far, is_resumed=args.resume))
+    workers = args.n or default_workers(len(so_far.devices), compile_only=args.compile_only)
+    report = suite.execute(so_far, Expectations(known), args.json, workers)
+    try:
+        outputs.write_reports(report, args)
+    finally:
+        outputs.print_summary(report, args)
+    if suite.signal:
+        return 128 + suite.signal
+    return 1 if report.objection() else 0
 
 
-def _conform(args: argparse.Namespace, catalogue: str) -> int:
-    expectations = Expectations(read_expectations(args.expectations) if args.expectations else ())
+def _suite(args: argparse.Namespace, catalogue: str) -> tuple[Run, Callable[[], list[Device]]]:
     level = one_of("level", args.level, LEVELS)
     arch, backend, find_devices = _subject(args)
     settings = Settings(
@@ -108,33 +129,7 @@ def _conform(args: argparse.Namespace, catalogue: str) -> int:
         build_timeout=args.build_timeout,
     )
     selection = Selection(args.k.strip(), tuple(case_id.strip() for case_id in args.case))
-    suite = Run(settings, selection, args.shard)
-    notes = plain_console(stderr=True)
-    if not suite.cases:
-        notes.print(
-            f"No case of level {level} is selected.{suite.hint} --list alone shows the IDs."
-        )
-    if args.list:
-        print("".join(f"{case.id}\n" for case in suite.cases), end="", flush=True)
-        kernels = counted(len(kernels_of(suite.cases)), "kernel")
-        notes.print(f"{counted(len(suite.cases), 'case')}, {kernels}")
-        return 0 if suite.cases else 1
-
-    so_far = suite.blank_report(find_devices())
-    if args.resume:
-        so_far = resumed(so_far, args.json)
-    # If this run is killed, an older run's reports must not pass for its own.
-    outputs.write_reports(so_far, args, is_draft=True)
-    notes.print(_announcement(so_far, is_resumed=args.resume))
-    workers = args.n or default_workers(len(so_far.devices), compile_only=args.compile_only)
-    report = suite.execute(so_far, expectations, args.json, workers)
-    try:
-        outputs.write_reports(report, args)
-    finally:
-        outputs.print_summary(report, args)
-    if suite.signal:
-        return 128 + suite.signal
-    return 1 if report.objection() else 0
+    return Run(settings, selection, args.shard), find_devices
 
 
 def _subject(args: argparse.Namespace) -> tuple[str, str, Callable[[], list[Device]]]:

@@ -6,6 +6,7 @@ from ..reports.files import is_stream, require_writable
 from ..reports.json_format import read_report
 from ..reports.shards import join_shards
 from . import outputs
+from .withdrawal import withdrawing_on_error
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,9 +23,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    # A file that these two refuse may be an input, and so is left as it is.
     require_writable(outputs.paths(args), inputs=args.shards)
     _refuse_to_overwrite_a_shard(args)
-    report = join_shards([(path, read_report(path)) for path in args.shards])
+    with withdrawing_on_error(args):
+        report = join_shards([(path, read_report(path)) for path in args.shards])
     outputs.write_reports(report, args)
     outputs.print_summary(report, args)
     return 1 if not report.finished or (args.strict and report.objection()) else 0

@@ -14,6 +14,8 @@ from ..reports.json_format import report_json
 from ..reports.junit import report_junit
 from ..reports.model import Report
 
+RENDERERS = (report_json, report_junit, report_html)  # in the order of `paths`
+
 
 def file_name(text: str) -> Path:
     if text == "-":
@@ -35,7 +37,7 @@ def paths(args: argparse.Namespace) -> list[Path | None]:
 
 
 def write_reports(report: Report, args: argparse.Namespace, *, is_draft: bool = False) -> None:
-    for path, render in zip(paths(args), (report_json, report_junit, report_html), strict=True):
+    for path, render in zip(paths(args), RENDERERS, strict=True):
         # A pipe cannot take a draft back.
         if path and not (is_draft and is_stream(path)):
             write_atomically(path, render(report))

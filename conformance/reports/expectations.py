@@ -20,6 +20,7 @@ class Expectation:
     pattern: str
     outcomes: tuple[str, ...] = FAILURES
     reason: str = ""
+    names_its_outcomes: bool = False
 
     @cached_property
     def _expression(self) -> re.Pattern[str]:
@@ -30,6 +31,13 @@ class Expectation:
 
     def matches(self, case_id: str) -> bool:
         return self._expression.fullmatch(case_id) is not None
+
+    def covers(self, record: Record) -> bool:
+        """For a failure of one of its cases."""
+        if record.outcome == "timeout" and record.stage in ("source", "build"):
+            # A slow host or a short limit causes this too, so it has to be asked for.
+            return self.names_its_outcomes and "timeout" in self.outcomes
+        return record.outcome in self.outcomes
 
 
 def read_expectations(path: Path) -> list[Expectation]:
@@ -57,7 +65,9 @@ def read_expectations(path: Path) -> list[Expectation]:
                     f"{path}, line {number}: {outcome!r} is not fail, crash or timeout. "
                     "Write one case on a line, and put `#` before a reason."
                 )
-        expectations.append(Expectation(number, pattern, outcomes or FAILURES, reason.strip()))
+        expectations.append(
+            Expectation(number, pattern, outcomes or FAILURES, reason.strip(), bool(outcomes))
+        )
     return expectations
 
 
@@ -79,7 +89,7 @@ class Expectations:
         if record.excuse and record.excuse.kind == "expectations":
             record = replace(record, outcome=record.excuse.actual, excuse=None)
         for line in self._matching(record.id):
-            if record.outcome in line.outcomes or record.outcome in SUCCESSES:
+            if line.covers(record) or record.outcome in SUCCESSES:
                 return record.excused("expectations", line.reason or f"line {line.line}")
         return record
 

@@ -8,7 +8,7 @@ import jinja2
 
 from . import wording
 from .coverage import coverage_tables, varied
-from .model import FAILURES, Record, Report
+from .model import Record, Report
 
 # A browser cannot lay out a map for each of tens of thousands of failures.
 _IN_DETAIL = 300
@@ -33,7 +33,7 @@ def report_html(report: Report) -> str:
         report=report,
         wording=wording,
         tables=coverage_tables(report),
-        failing_outcomes=FAILURES,
+        failing_outcomes=report.failing_outcomes,
         detailed=detailed,
         other_failures=[record for record in failures if record not in shown],
         anchors=anchors,
@@ -46,7 +46,8 @@ def report_html(report: Report) -> str:
 def _by_reason(report: Report) -> dict[tuple[str, str], list[Record]]:
     groups: dict[tuple[str, str], list[Record]] = defaultdict(list)
     for record in report.cases:
-        if record.outcome in ("xfail", "xpass", "unsupported"):
+        has_decided = record.outcome in report.failing_outcomes
+        if record.outcome in ("xfail", "xpass", "unsupported") and not has_decided:
             groups[record.outcome, wording.excuse(record) or record.message].append(record)
     return dict(sorted(groups.items()))
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass, replace
 from functools import cache
 from pathlib import Path
 from types import UnionType
@@ -25,6 +25,8 @@ _JSON_NAMES = {
 
 def record_json(record: Record) -> str:
     filled = {key: value for key, value in vars(record).items() if value not in ("", (), None)}
+    if not record.launches:
+        del filled["launches"]
     return json.dumps(filled, default=vars)
 
 
@@ -61,6 +63,8 @@ def read_report(path: Path) -> Report:
         _require_unique_cases(report)
     except ValueError as error:
         raise ValueError(f"{path} is damaged: {error}.") from None
+    if not report.cases and "planned" not in data:  # an empty shard says that it planned 0
+        return replace(report, finished=False, stopped_because='it has no results and no "planned"')
     return report
 
 

@@ -36,11 +36,12 @@ def _add_suite(root: Element, report: Report, name: str, records: Sequence[Recor
     for label, value in facts:
         attributes = {"name": wording.printable(label), "value": wording.printable(value)}
         SubElement(properties, "property", attributes)
+    tags = _TAGS | {"xfail": "failure"} if report.strict else _TAGS
     for record in records:
         group = f"{record.device}.{record.module}" if len(report.devices) > 1 else record.module
         case = SubElement(suite, "testcase", classname=wording.printable(group))
         case.attrib |= {"name": wording.printable(record.id), "time": f"{record.seconds:.4f}"}
-        if tag := _TAGS.get(record.outcome):
+        if tag := tags.get(record.outcome):
             message = wording.printable(record.message.partition("\n")[0])
             detail = SubElement(case, tag, type=record.outcome, message=message)
             detail.text = wording.explanation(record)

@@ -1,7 +1,9 @@
 """The report. Its fields are the JSON format's keys: add to them, but never rename one."""
 
+import hashlib
 import shlex
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
@@ -9,6 +11,15 @@ FORMAT = 1
 
 Outcome = Literal["pass", "built", "fail", "crash", "timeout", "xfail", "xpass", "unsupported"]
 ExcuseKind = Literal["gap", "known_fault", "interpretation", "expectations"]
+Stage = Literal[  # where a failure happened
+    "",  # there was none, or the report is of a release that did not record this
+    "source",  # compiling to SPIR-V
+    "build",  # compiling that to machine code
+    "unproven",  # nothing shows that the device executes kernels; no excuse covers this
+    "launch",  # the device executes other kernels, but this one did not reach its end
+    "run",  # the case ended in an error, a crash or a timeout
+    "result",  # the case ran, and its result is wrong
+]
 
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 FAILURES: tuple[Outcome, ...] = ("fail", "crash", "timeout")
@@ -41,6 +52,8 @@ class Record:
     interpretation: str = ""
     excuse: Excuse | None = None
     reproduce: str = ""
+    stage: Stage = ""
+    launches: int = 0  # those of its kernel that are proven to have run
 
     @property
     def module(self) -> str:
@@ -48,7 +61,7 @@ class Record:
 
     def excused(self, kind: ExcuseKind, reason: str) -> "Record":
         """This result, given that a failure was expected."""
-        if self.excuse or self.outcome == "unsupported":
+        if self.excuse or self.outcome == "unsupported" or self.stage == "unproven":
             return self
         outcome: Outcome = "xfail" if self.outcome in FAILURES else "xpass"
         return replace(self, outcome=outcome, excuse=Excuse(kind, reason, self.outcome))
@@ -92,6 +105,7 @@ class Report:
     devices: tuple[Device, ...]
     offset_overloads: str = ""
     compile_only: bool = False
+    strict: bool = False  # no excuse counts
     level: str = ""
     keyword: str = ""
     selection: str = ""  # a digest of the selected case IDs, the same in every shard
@@ -115,13 +129,20 @@ class Report:
         counted = Counter(record.outcome for record in self.cases)
         return {outcome: counted[outcome] for outcome in OUTCOMES if counted[outcome]}
 
+    @property
+    def failing_outcomes(self) -> tuple[Outcome, ...]:
+        return (*FAILURES, "xfail") if self.strict else FAILURES
+
     def failures(self) -> list[Record]:
-        return [record for record in self.cases if record.outcome in FAILURES]
+        failing = self.failing_outcomes
+        return [record for record in self.cases if record.outcome in failing]
 
     def objection(self) -> str | None:
         """Why this run does not count as a success, if it does not."""
         if not self.finished:
             return f"the run did not finish ({self.stopped_because or 'no reason recorded'})"
+        if len(self.cases) < self.planned:
+            return f"the report has {len(self.cases):,} of {self.planned:,} results"
         if failures := self.failures():
             return f"{len(failures):,} of {len(self.cases):,} cases failed, crashed or timed out"
         judged = {record.device for record in self.cases if record.outcome != "unsupported"}
@@ -129,7 +150,25 @@ class Report:
             return "no case ran"
         if idle := [device.id for device in self.devices if device.id not in judged]:
             return f"no case ran on {', '.join(idle)}"
+        if untried := self._devices_with_only_expectations():
+            verb = "was built for" if self.compile_only else "ran on"
+            return f"no kernel {verb} {', '.join(untried)}, which no expectation can excuse"
         return None
+
+    def _devices_with_only_expectations(self) -> list[str]:
+        """Where expectations excuse cases that gave no result, and no kernel got any further.
+
+        A wildcard would otherwise turn a broken compiler, or a time limit, into a pass.
+        """
+        excused, working = set(), set()
+        for record in self.cases:
+            actual = record.excuse.actual if record.excuse else record.outcome
+            is_expected = record.excuse and record.excuse.kind == "expectations"
+            if record.launches or actual == "built":
+                working.add(record.device)
+            elif is_expected and record.stage not in ("", "result"):
+                excused.add(record.device)
+        return sorted(excused - working) if self.kernels else []
 
     def conditions(self) -> dict[str, object]:
         """What two reports must share for their cases to be parts of one run."""
@@ -158,8 +197,14 @@ class Report:
         words += ["--arch", self.arch, "--level", self.level, "--seed", str(self.seed)]
         if self.load_store_opt is not None:
             words += ["--load-store-opt", str(self.load_store_opt)]
+        if self.strict:
+            words += ["--strict"]
         variables = [f"{name}={shlex.quote(value)}" for name, value in self.environment.items()]
         return " ".join([*variables, shlex.join([*words, "--case", record.id])])
+
+
+def selection_digest(case_ids: Iterable[str]) -> str:
+    return hashlib.sha256("\n".join(sorted(set(case_ids))).encode()).hexdigest()[:16]
 
 
 def first_difference(one: dict[str, object], other: dict[str, object]) -> str | None:

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from .expectations import NO_LONGER_FAILS, Expectation
-from .model import Record, Report, Shard, StaleExpectation, first_difference
+from .model import Record, Report, Shard, StaleExpectation, first_difference, selection_digest
 
 _MISSING_SHARDS_NAMED = 20
 
@@ -29,11 +29,16 @@ def join_shards(parts: Sequence[tuple[Path, Report]]) -> Report:
         (record for report in reports for record in report.cases),
         key=lambda record: (record.id, record.device),
     )
+    # Each shard vouches only for itself. The digest says what they must add up to.
+    selection = reports[0].selection
+    if not faults and selection and selection != selection_digest(case.id for case in cases):
+        faults.append("the shards do not hold exactly the cases that the run selected")
     devices = {device.id: device for report in reports for device in report.devices}
     used = {record.device for record in cases} or devices.keys()  # a shard may be empty
     return replace(
         reports[0],
         shard=None,
+        strict=any(report.strict for report in reports),
         devices=tuple(device for device in devices.values() if device.id in used),
         started=min(report.started for report in reports),
         seconds=round(sum(report.seconds for report in reports), 2),

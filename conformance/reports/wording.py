@@ -35,6 +35,8 @@ def facts(report: Report) -> list[tuple[str, str]]:
     if report.load_store_opt is not None:
         note = "" if report.backend == "native" else " (no effect on the portable back end)"
         lines.append(("Load/store opt", f"{report.load_store_opt}{note}"))
+    if report.strict:
+        lines.append(("Strict", "no excuse counts, so an xfail fails the run"))
     selection = [f"level {report.level}"] if report.level else []
     selection += [f"-k {report.keyword!r}"] if report.keyword else []
     selection += [f"shard {report.shard}"] if report.shard else []

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from pyjm._errors import CompileError, DeviceError, NoRoomError
 from pyjm._runtime.program import translate
@@ -43,14 +43,19 @@ class Builder:
         self._workspace = workspace
         self._files = files
 
-    def attempt(self, subject: tuple[str, ...], action: Callable[[], Result]) -> Result:
+    def attempt(
+        self,
+        stage: Literal["source", "build"],
+        subject: tuple[str, ...],
+        action: Callable[[], Result],
+    ) -> Result:
         """Runs a compiler under the build timeout, unless it has failed on `subject` before."""
-        key = self._workspace.build_key(*subject)
+        key = self._workspace.build_key(stage, *subject)
         self._files.begin("idle")
         with self._workspace.sole_builder(key):
             if failure := self._workspace.failure_of(key):
                 raise BuildFailed(failure)
-            self._files.begin("build", key, self._settings.build_timeout)
+            self._files.begin(stage, key, self._settings.build_timeout)
             try:
                 return action()
             except NoRoomError:
@@ -58,7 +63,7 @@ class Builder:
             except (CompileError, DeviceError) as error:
                 headline, _, rest = str(error).partition("\n")
                 log = f"{getattr(error, 'log', '') or rest}\n{self._files.take_output()}"
-                failure = Failure("fail", f"build failure: {headline}", shortened(log))
+                failure = Failure("fail", stage, f"build failure: {headline}", shortened(log))
                 self._workspace.record_failure(key, failure)
                 raise BuildFailed(failure) from None
             finally:
@@ -79,9 +84,10 @@ class Builder:
             parts = split_evenly(build, _PARTS_OF_A_FAILED_BUILD)
             build = next(part for part in parts if kernel in part)
         if kernel.name not in modules:
-            raise BuildFailed(Failure("fail", f"the compiler gave no code for {kernel.name}"))
+            message = f"the compiler gave no code for {kernel.name}"
+            raise BuildFailed(Failure("fail", "source", message))
         return source, modules[kernel.name]
 
     def _translate_all(self, build: Build) -> tuple[Source, dict[str, bytes]]:
         source = source_of(build, self._settings.arch, self._settings.backend)
-        return source, self.attempt(("SPIR-V", source.text), lambda: translate(source))
+        return source, self.attempt("source", (source.text,), lambda: translate(source))

@@ -15,40 +15,35 @@ from pyjm._runtime.room import is_full, no_room
 from pyjm._runtime.target import Target
 
 from .. import compile_only
-from ..case import Case, KernelSource, KnownFault, Mismatch, Unsupported
-from ..reports.model import FAILURES, Outcome, Record
+from ..case import Case, KernelSource, KnownFault, Mismatch, OtherReading, Unsupported
+from ..reports.model import Outcome, Record, Stage
 from .batches import Build
 from .builds import Builder, BuildFailed
-from .known_gaps import is_switched_off, known_gap
+from .known_gaps import excused_by_gap, is_switched_off
 from .plan import Settings
+from .receipts import EMPTY_KERNEL, DidNotRun, ProvenKernel
 from .workspace import Failure, WorkerFiles, Workspace, shortened
 
+_NEVER_LAUNCHED = Failure("fail", "unproven", "the case ended without launching its kernel")
 
-def record_of(
-    case: Case, device: str, settings: Settings, failure: Failure | None, *, has_run: bool
-) -> Record:
-    """`has_run` is false if the failure is the build's."""
+
+def record_of(case: Case, device: str, settings: Settings, failure: Failure | None) -> Record:
     success: Outcome = "built" if settings.compile_only else "pass"
     record = Record(
         case.id, device, success, case.rule, *case.cell, interpretation=case.interpretation or ""
     )
     if failure:
         record = replace(record, **vars(failure))
-    ran_wrongly = has_run and record.outcome in FAILURES
-    if gap := known_gap(case.kernel, settings, ran_wrongly=ran_wrongly):
-        return record.excused("gap", gap)
-    if case.interpretation and ran_wrongly:
-        return record.excused("interpretation", case.interpretation)
+    return excused_by_gap(record, case.kernel, settings)
+
+
+def _excused_by_case(record: Record, error: BaseException | None) -> Record:
+    """Only the case can tell whether its wrong result is the one that an excuse describes."""
+    if isinstance(error, KnownFault):
+        return record.excused("known_fault", error.cause)
+    if isinstance(error, OtherReading) and record.interpretation:
+        return record.excused("interpretation", record.interpretation)
     return record
-
-
-def _failure_from(error: BaseException) -> Failure:
-    if isinstance(error, Unsupported):
-        return Failure("unsupported", str(error))
-    if isinstance(error, Mismatch):
-        return Failure("fail", shortened(str(error)), cell_map=error.cell_map)
-    message = shortened(f"{type(error).__name__}: {error}")
-    return Failure("fail", message, shortened("".join(traceback.format_exception(error))))
 
 
 class CaseContext:
@@ -58,14 +53,20 @@ class CaseContext:
         self.target = target
         self._seed = seed
         self._load = load
+        self._kernel: ProvenKernel | None = None
 
     @cached_property
     def rng(self) -> np.random.Generator:
         return np.random.default_rng(self._seed)
 
-    @cached_property
-    def kernel(self) -> DeviceKernel:
-        return self._load()
+    @property
+    def kernel(self) -> ProvenKernel:
+        self._kernel = self._kernel or ProvenKernel(self._load())
+        return self._kernel
+
+    @property
+    def launches(self) -> int:
+        return self._kernel.launches if self._kernel else 0
 
 
 class Executor:
@@ -77,6 +78,7 @@ class Executor:
         self._files = files
         self._builder = Builder(settings, workspace, files)
         self._loaded: tuple[KernelSource, DeviceKernel] | None = None
+        self._empty: DeviceKernel | None = None
         self._target = None
         if not settings.compile_only:
             self._target = Target(device, arch=settings.arch, backend=settings.backend)
@@ -85,59 +87,97 @@ class Executor:
     def run(self, case: Case, build: Build) -> Record:
         started = time.monotonic()
         self._begin(case)
-        failure, known_cause, has_run = None, None, not self._settings.compile_only
+        context = self._context_of(case, build, self._target) if self._target else None
+        error = self._error_of(case, build, context)
+        failure = self._failure_from(error, case) if error else None
+        launches = context.launches if context else 0
+        has_verdict = failure is None or failure.stage == "result"
+        if context and case.kernel and has_verdict and not launches:
+            failure = replace(failure, stage="unproven") if failure else _NEVER_LAUNCHED
+        self._files.begin("idle")
+        output = self._files.take_output()
+        if failure and output:
+            failure = replace(failure, log=shortened(f"{failure.log}\n{output}"))
+        record = _excused_by_case(record_of(case, self._device, self._settings, failure), error)
+        return replace(record, launches=launches, seconds=round(time.monotonic() - started, 4))
+
+    def _begin(self, case: Case) -> None:
+        self._files.begin("case", case.id, self._settings.case_timeout)
+
+    def _context_of(self, case: Case, build: Build, target: Target) -> CaseContext:
+        def load() -> DeviceKernel:
+            if case.kernel is None:
+                raise AttributeError(f"{case.id} has no kernel")
+            if not (self._loaded and self._loaded[0].name == case.kernel.name):
+                self._loaded = case.kernel, self._load(case.kernel, build, target)
+                self._begin(case)
+            return self._loaded[1]
+
+        seed = [self._settings.seed, int.from_bytes(hashlib.sha256(case.id.encode()).digest()[:8])]
+        return CaseContext(target, seed, load)
+
+    def _error_of(
+        self, case: Case, build: Build, context: CaseContext | None
+    ) -> BaseException | None:
+        """Performs the case. Without a context, that is only to compile its kernel."""
         try:
-            self._perform(case, build)
-        except BuildFailed as error:
-            failure, has_run = error.failure, False
-        except KnownFault as fault:
-            failure, known_cause = _failure_from(fault), fault.cause
+            if is_switched_off(case.kernel, self._settings):
+                raise Unsupported("checked access and prefetch need --load-store-opt 3")
+            if context:
+                case.run(context)
+            else:
+                self._compile(case, build)
         except NoRoomError:
             raise
         except (Exception, SystemExit) as error:
             if is_full(error):
                 raise no_room(error) from None
-            failure = _failure_from(error)
             self.device_is_suspect = isinstance(error, RuntimeError | MemoryError)
-        self._files.begin("idle")
-        output = self._files.take_output()
-        if failure and output:
-            failure = replace(failure, log=shortened(f"{failure.log}\n{output}"))
-        record = record_of(case, self._device, self._settings, failure, has_run=has_run)
-        if known_cause:
-            record = record.excused("known_fault", known_cause)
-        return replace(record, seconds=round(time.monotonic() - started, 4))
+            return error
+        return None
 
-    def _begin(self, case: Case) -> None:
-        self._files.begin("case", case.id, self._settings.case_timeout)
+    def _failure_from(self, error: BaseException, case: Case) -> Failure:
+        if isinstance(error, BuildFailed):
+            return error.failure
+        if isinstance(error, Unsupported):
+            return Failure("unsupported", "", str(error))
+        if isinstance(error, DidNotRun):
+            if self._runs_an_empty_kernel(case):
+                return Failure("fail", "launch", f"{error}. The device does run an empty kernel.")
+            return Failure("fail", "unproven", f"{error}. Nor does the device run an empty kernel.")
+        if isinstance(error, Mismatch):
+            stage: Stage = "build" if self._settings.compile_only else "result"
+            return Failure("fail", stage, shortened(str(error)), cell_map=error.cell_map)
+        message = shortened(f"{type(error).__name__}: {error}")
+        log = shortened("".join(traceback.format_exception(error)))
+        return Failure("fail", "run", message, log)
 
-    def _perform(self, case: Case, build: Build) -> None:
-        if is_switched_off(case.kernel, self._settings):
-            raise Unsupported("checked access and prefetch need --load-store-opt 3")
-        if self._target is None:
-            self._compile(case, build)
-            return
-        target = self._target
-        seed = [self._settings.seed, int.from_bytes(hashlib.sha256(case.id.encode()).digest()[:8])]
-        case.run(CaseContext(target, seed, lambda: self._load(case, build, target)))
+    def _runs_an_empty_kernel(self, case: Case) -> bool:
+        """Tells a kernel that its compiler has emptied from a device that executes nothing."""
+        assert self._target is not None
+        try:
+            self._empty = self._empty or self._load(EMPTY_KERNEL, [EMPTY_KERNEL], self._target)
+            self._begin(case)
+            ProvenKernel(self._empty).launch(self._target.queue, (1,), (1,), [])
+        except NoRoomError:
+            raise
+        except (BuildFailed, DidNotRun, RuntimeError, MemoryError):
+            return False
+        return True
 
     def _compile(self, case: Case, build: Build) -> None:
         kernel, settings = case.kernel, self._settings
         assert kernel is not None
         _, spirv = self._builder.translate(kernel, build)
         self._builder.attempt(
+            "build",
             (self._device, kernel.name),
             lambda: compile_only.check_kernel(
                 kernel, spirv, settings.arch, block_io=settings.allows_block_io
             ),
         )
 
-    def _load(self, case: Case, build: Build, target: Target) -> DeviceKernel:
-        kernel = case.kernel
-        if kernel is None:
-            raise AttributeError(f"{case.id} has no kernel")
-        if self._loaded and self._loaded[0].name == kernel.name:
-            return self._loaded[1]
+    def _load(self, kernel: KernelSource, build: Build, target: Target) -> DeviceKernel:
         source, _ = self._builder.translate(kernel, build)
 
         def build_for_device() -> DeviceKernel:
@@ -145,6 +185,4 @@ class Executor:
             reuse = not target.device.is_gpu
             return load_kernel(source, kernel.name, target.queue, reuse_machine_code=reuse)
 
-        self._loaded = kernel, self._builder.attempt((self._device, kernel.name), build_for_device)
-        self._begin(case)
-        return self._loaded[1]
+        return self._builder.attempt("build", (self._device, kernel.name), build_for_device)

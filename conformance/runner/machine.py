@@ -6,9 +6,10 @@ import platform
 from collections.abc import Sequence
 
 import pyjm
-from pyjm._errors import CompileError
-from pyjm._runtime import devices
-from pyjm._runtime.compiler import stop_compiler
+from pyjm._console import plain_console
+from pyjm._errors import CompileError, DeviceError
+from pyjm._runtime import devices, host_gpus
+from pyjm._runtime.compiler import driver_environment, stop_compiler
 from pyjm._runtime.libraries import dpctl
 from pyjm._runtime.program import runtime_version, translate
 from pyjm._runtime.source import kernel_source, read_headers_digest
@@ -27,9 +28,11 @@ _OVERLOADS_PROBE = f"""PYJM_KERNEL(1) probe(std::uint64_t *answer) {{
 
 
 def choose_targets(names: Sequence[str], arch: str | None, backend: str) -> list[Target]:
+    if not names or any(map(_means_all, names)):
+        _look_for_lost_gpus(is_fatal=bool(names) or backend == "native")
     chosen: list[object] = []
     for name in names:
-        chosen += _every_gpu_tile() if name.strip().lower() == "all" else [name]
+        chosen += _every_gpu_tile() if _means_all(name) else [name]
     targets = [_target(device, arch, backend) for device in chosen or [None]]
     targets = list({devices.name_of(target.device): target for target in targets}.values())
     if len({(target.arch, target.backend) for target in targets}) > 1:
@@ -38,6 +41,28 @@ def choose_targets(names: Sequence[str], arch: str | None, backend: str) -> list
             f"{', '.join(map(repr, targets))}. Run each kind with its own --device flags."
         )
     return targets
+
+
+def _means_all(name: str) -> bool:
+    return name.strip().lower() == "all"
+
+
+def _look_for_lost_gpus(*, is_fatal: bool) -> None:
+    """With no GPU the run falls to the CPU, and the AMX of a PVC's host would pass natively.
+
+    Integrated graphics do not count: they often lack a compute driver, and no AMX CPU has any.
+    """
+    cards = [card for card in host_gpus.intel_gpus() if not host_gpus.is_integrated(card)]
+    if not cards or any(device.is_gpu for device in devices.all_devices()):
+        return
+    complaint = (
+        f"this host has Intel GPU hardware (PCI {', '.join(cards)}), but SYCL shows no GPU. Check "
+        "the driver, access to /dev/dri, ONEAPI_DEVICE_SELECTOR and ZE_AFFINITY_MASK. To judge the "
+        "CPU instead, pass --device cpu."
+    )
+    if is_fatal:
+        raise DeviceError(complaint)
+    plain_console(stderr=True).print(f"Warning: {complaint}", style="yellow")
 
 
 def _target(device: object, arch: str | None, backend: str) -> Target:
@@ -76,12 +101,8 @@ def driver_settings(has_gpu: bool, load_store_opt: int | None) -> dict[str, str]
 
 
 def compiler_variables() -> dict[str, str]:
-    """The user's own settings that change the machine code."""
-    return {
-        name: value
-        for name, value in sorted(os.environ.items())
-        if name.startswith(("IGC_", "SYCL_PROGRAM_")) and name != LOAD_STORE_OPT
-    }
+    """The user's own settings that change the machine code. One has a field of its own."""
+    return {name: value for name, value in driver_environment() if name != LOAD_STORE_OPT}
 
 
 def versions() -> dict[str, str]:

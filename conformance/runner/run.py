@@ -13,17 +13,17 @@ from ..case import KernelSource
 from ..citations import RULES
 from ..reports.expectations import Expectations
 from ..reports.journal import Journal
-from ..reports.model import Device, EmptyCell, Report, Shard
+from ..reports.model import Device, EmptyCell, Report, Shard, selection_digest
 from . import machine
 from .batches import group_builds, kernels_of, make_batches, take_shard
 from .builds import source_of
 from .interruption import Interruption
-from .known_gaps import known_gap
+from .known_gaps import gaps_of_kernel
 from .plan import Plan, Settings
 from .progress import shown_progress
 from .results import STILL_RUNNING, Results
 from .resume import journal_path
-from .selection import Selection, catalogue_named, digest, one_for_each_kernel
+from .selection import Selection, catalogue_named, one_for_each_kernel
 from .session import environment, run_plan
 
 
@@ -35,15 +35,17 @@ class Run:
         # From the whole level, so that another selection finds the same builds in the cache.
         self._builds = group_builds(kernels_of(whole_level).values(), self._is_suspect)
         selected = selection.apply(whole_level, compile_only=settings.compile_only)
-        self._digest = digest(selected)
+        self._digest = selection_digest(case.id for case in selected)
         self.cases = take_shard(selected, self._builds, shard) if shard else selected
+        self.level = settings.level
+        self.is_empty = not selected  # unlike a shard, which may rightly have no case
         self.hint = "" if selected else selection.hint(whole_level)  # why nothing is selected
         self.signal = 0  # the one that ended the run
 
     def _is_suspect(self, kernel: KernelSource) -> bool:
-        return known_gap(kernel, self._settings) is not None
+        return bool(gaps_of_kernel(kernel, self._settings))
 
-    def blank_report(self, devices: Sequence[Device]) -> Report:
+    def blank_report(self, devices: Sequence[Device], *, strict: bool) -> Report:
         settings = self._settings
         used_rules = {case.rule for case in self.cases}
         # The quick level samples the sweep, so most of its cells are empty for no other reason.
@@ -54,6 +56,7 @@ class Run:
             devices=tuple(devices),
             offset_overloads=machine.whose_offset_overloads(settings.arch, settings.backend),
             compile_only=settings.compile_only,
+            strict=strict,
             level=settings.level,
             keyword=self._selection.keyword,
             selection=self._digest,

@@ -1,6 +1,5 @@
 """Which cases a run takes from the catalogue."""
 
-import hashlib
 import importlib
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -98,7 +97,3 @@ def _keyword_matcher(keyword: str) -> Callable[[str], bool]:
             "case IDs with and, or, not and parentheses, as in -k 'offset and not packed'."
         ) from None
     return matches
-
-
-def digest(cases: Iterable[Case]) -> str:
-    return hashlib.sha256("\n".join(sorted(case.id for case in cases)).encode()).hexdigest()[:16]

@@ -18,17 +18,18 @@ from pyjm._runtime.room import no_room, require_room
 
 from ..case import Case
 from ..reports.json_format import decode
-from ..reports.model import Record
+from ..reports.model import Record, Stage
 from .execute import record_of
 from .interruption import STOP_SIGNALS
 from .plan import Plan
 from .results import Results
 from .scheduler import BatchScheduler, device_of
-from .workspace import Failure, Step, WorkerFiles, Workspace
+from .workspace import Failure, Step, StepKind, WorkerFiles, Workspace
 
 _BLAMELESS_DEATHS_A_WORKER = 3
 _START_SECONDS = 600
 _SECONDS_FOR_OUR_OWN_SIGNAL = 1
+_STAGES: dict[StepKind, Stage] = {"source": "source", "build": "build"}
 
 # In a session of its own, a worker can be killed with its compilers, and Ctrl-C is ours alone.
 _DETACH = "import os; os.setsid(); channel.send(os.getpid())"
@@ -120,10 +121,11 @@ class Supervisor:
         worker.kill()
         step, log = worker.overran or worker.files.step(), worker.files.take_output()
         worker.files.close()
+        stage = _STAGES.get(step.kind, "run")
         if worker.overran:
-            failure = Failure("timeout", f"did not finish in {step.limit:g} s", log)
+            failure = Failure("timeout", stage, f"did not finish in {step.limit:g} s", log)
         else:
-            failure = Failure("crash", f"crashed: the worker {worker.cause_of_death()}", log)
+            failure = Failure("crash", stage, f"crashed: the worker {worker.cause_of_death()}", log)
         self._blame(step, failure, device_of(node), error)
 
     def _blame(self, step: Step, failure: Failure, device: int, error: object) -> None:
@@ -135,10 +137,8 @@ class Supervisor:
         if step.kind == "case":
             failure = replace(failure, message=f"the case {failure.message}")
             case = self._cases[step.subject]
-            self._results.add(
-                record_of(case, device_id, self._plan.settings, failure, has_run=True)
-            )
-        elif step.kind == "build":
+            self._results.add(record_of(case, device_id, self._plan.settings, failure))
+        elif step.kind in ("source", "build"):
             # The next worker finds this, and splits the build or fails the kernel's cases.
             failure = replace(failure, message=f"its kernel's build {failure.message}")
             self._workspace.record_failure(step.subject, failure)

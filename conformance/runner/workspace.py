@@ -13,12 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from ..reports.model import Outcome
+from ..reports.model import Outcome, Stage
 from .plan import Plan
 
 _LOG_BYTES = 8000
 
-StepKind = Literal["start", "case", "build", "idle", "retired"]
+StepKind = Literal["start", "case", "source", "build", "idle", "retired"]
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,7 @@ class Failure:
     """Why a case did not pass. These are fields of its record."""
 
     outcome: Outcome
+    stage: Stage
     message: str
     log: str = ""
     cell_map: tuple[str, ...] = ()

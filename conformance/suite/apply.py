@@ -1,15 +1,16 @@
 """joint_matrix_apply: on one tile, on two, and with coordinates."""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from functools import partial
 
 import numpy as np
 
-from ..case import Case, Context, Mismatch
+from ..case import Case, Context, Mismatch, by_our_reading
 from ..citations import MIXED_OWNERSHIP
 from ..oracle.elements import BF16, FP16, FP32, INT8, INT32
 from ..oracle.layouts import Tile
-from .harness.compare import bits_of, expect_equal
+from .harness.compare import bits_of, expect_equal, expect_same_values
 from .harness.elementwise import Subject, subjects
 from .harness.kernel_text import entry_point, kind, tile_call
 from .harness.memory import PlainArea, download, upload
@@ -69,11 +70,13 @@ def _on_two(subject: Subject, second: Witness, reading: str | None = None) -> Ca
         size,
         [*calls, *subject.witness.operations(size), *second.operations(size)],
     )
-    run = partial(_run_two, pair, size)
+    run = partial(_run_two, pair, size, reading)
     return Case(subject.stem, "apply-two", subject.cell, run, kernel, reading)
 
 
-def _run_two(pair: tuple[Witness, Witness], size: int, context: Context) -> None:
+def _run_two(
+    pair: tuple[Witness, Witness], size: int, reading: str | None, context: Context
+) -> None:
     queue = context.target.queue
     tiles = [each.tile for each in pair]
     values = [small_integers(context.rng, tile.element, tile.shape, _LIMIT) for tile in tiles]
@@ -82,8 +85,13 @@ def _run_two(pair: tuple[Witness, Witness], size: int, context: Context) -> None
     pointers = [*(area.pointer for area in inputs), *first.pointers, *second.pointers]
     context.kernel.launch(queue, (size,), (size,), pointers)
     x, y = (each.astype(np.float64) for each in values)
-    expect_equal(first.read(), 2 * x + y, note="This is the first tile.")
-    expect_equal(second.read(), x + 2 * y + 1, note="This is the second tile.")
+    new_x, new_y = (each.read().astype(np.float64) for each in (first, second))
+    if reading:  # however the elements are paired, each meets one element of the other tile
+        expect_same_values(new_x - 2 * x, y, note="They are what the first tile's elements met.")
+        expect_same_values(new_y - 2 * y - 1, x, note="They are what the second tile's met.")
+    with by_our_reading() if reading else nullcontext():
+        expect_equal(new_x, 2 * x + y, note="This is the first tile.")
+        expect_equal(new_y, x + 2 * y + 1, note="This is the second tile.")
 
 
 def _with_coordinates(subject: Subject) -> Case:

@@ -1,16 +1,17 @@
 """joint_matrix_copy: between equal tiles, and across types, uses and layouts."""
 
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
-from ..case import Case, Context
+from ..case import Case, Context, by_our_reading
 from ..citations import MIXED_OWNERSHIP
 from ..oracle.elements import BF16, FP32, INT8, Array
 from ..oracle.layouts import Tile
-from .harness.compare import expect_equal
+from .harness.compare import expect_equal, expect_same_values
 from .harness.elementwise import Subject, subjects
 from .harness.kernel_text import kind, tile_call
 from .harness.memory import PlainArea
@@ -61,7 +62,7 @@ def _cases_of(source: Tile, subject: Subject, reading: str | None = None) -> Ite
     if source.element == FP32 and dest.element.size == 2:
         inputs["rounding"] = _near_ties
     for name, make in inputs.items():
-        run = partial(_run, source, subject, make)
+        run = partial(_run, source, subject, make, reading)
         yield Case(f"{subject.stem}.{name}", "copy", subject.cell, run, kernel, reading)
 
 
@@ -80,7 +81,16 @@ def _near_ties(rng: Generator, source: Tile, dest: Tile) -> list[Array]:
     return [FP32.cast(nudged * rng.choice((-8, -1, 0.25, 2), source.shape))]
 
 
-def _run(source: Tile, subject: Subject, make: Inputs, context: Context) -> None:
+def _run(
+    source: Tile, subject: Subject, make: Inputs, reading: str | None, context: Context
+) -> None:
     for values in make(context.rng, source, subject.tile):
         area = PlainArea(context.target.queue, source).write(values)
-        expect_equal(subject.observe(context, [area.pointer]), subject.tile.element.cast(values))
+        actual, expected = (
+            subject.observe(context, [area.pointer]),
+            subject.tile.element.cast(values),
+        )
+        if reading:  # pairing elements otherwise would move values, but not change them
+            expect_same_values(actual, expected)
+        with by_our_reading() if reading else nullcontext():
+            expect_equal(actual, expected)

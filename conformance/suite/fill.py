@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from ..case import Case, Context
+from ..case import Case, Context, by_our_reading
 from ..citations import OPERAND_FILL_WINDOW
-from ..oracle.elements import FP32
+from ..oracle.elements import FP32, Array
 from ..oracle.layouts import Placement, Tile
 from .harness.compare import expect_equal
 from .harness.elementwise import Subject, subjects
@@ -71,4 +71,30 @@ def _run(subject: Subject, value: float | None, window: Placement | None, contex
     else:
         actual = subject.observe(context, [buffer.pointer], arguments(window))
         expected[~window.inside(replace(tile, layout="row_major"))] = 0
-    expect_equal(actual, expected, signed_zero=tile.element == FP32, note=window or "")
+    if window is None or tile.use == "accumulator":
+        expect_equal(actual, expected, signed_zero=tile.element == FP32, note=window or "")
+        return
+    # A doubtful cell may be filled or zeroed, but can hold nothing else.
+    is_allowed = _doubtful_cells(tile, window) & ((actual == given[0]) | (actual == 0))
+    expect_equal(actual, np.where(is_allowed, actual, expected), note=window)
+    with by_our_reading():
+        expect_equal(actual, expected, note=window)
+
+
+def _doubtful_cells(tile: Tile, window: Placement) -> Array:
+    """Those that are inside the window by one way of counting, and outside it by another."""
+    assert window.extent is not None
+    height, width = window.extent
+    logical_row, logical_col = np.indices(tile.shape)
+    stored_row, stored_col = tile.stored_positions()
+    ways_of_counting = [
+        (logical_row, logical_col),  # in logical elements, as we do
+        (stored_row, stored_col),  # in storage
+        (stored_row, stored_col // tile.element.per_word),  # in words of storage
+    ]
+    inside = [
+        (window.row_index + row < height) & (window.col_index + col < width)
+        for row, col in ways_of_counting
+    ]
+    doubtful: Array = np.any(inside, axis=0) & ~np.all(inside, axis=0)
+    return doubtful

@@ -9,7 +9,7 @@ import numpy as np
 
 from pyjm._runtime.program import LocalMemory
 
-from ..case import Case, Context, KernelSource
+from ..case import Case, Context, KernelSource, by_our_reading
 from ..oracle.combinations import Combination
 from ..oracle.elements import BF16, FP16, FP32, INT8
 from ..oracle.layouts import Tile
@@ -114,12 +114,12 @@ class Multiplication:
         context.kernel.launch(queue, (self.route.size,), (self.route.size,), given)
 
         a, b, c = loaded
-        expect_equal(
-            result.read(),
-            np.where(result.at.inside(result.tile), multiply_add(a, b, c), _GUARD),
-            bound=dataset.bound(self.product, (a, b, c)),
-            signed_zero=dataset.rule == "mad-signed-zero",
-        )
+        actual = result.read()
+        expected = np.where(result.at.inside(result.tile), multiply_add(a, b, c), _GUARD)
+        expect_equal(actual, expected, bound=dataset.bound(self.product, (a, b, c)))
+        if dataset.rule == "mad-signed-zero":
+            with by_our_reading():
+                expect_equal(actual, expected, signed_zero=True)
 
 
 def cases(sweep: Sweep) -> Iterator[Case | EmptyCell]:

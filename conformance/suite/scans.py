@@ -4,12 +4,14 @@ Each result is stored by its group and its local ID in that group, as <pyjm/scan
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice, product
 from math import prod
 
 from ..case import Case, Context, KnownFault, Mismatch, Unsupported
-from ..oracle.scans import OPERATORS, Launch, Scan, faults_of_joint, faults_over_group
+from ..oracle.elements import Array
+from ..oracle.scans import OPERATORS, Launch, Scan, Table, faults_of_joint, faults_over_group
 from .harness.scan_runs import TYPES, ScanKernel, scan_inputs
 from .harness.sweep import EmptyCell, Sweep
 
@@ -94,15 +96,27 @@ def _run(
         lengths = sorted({0, 1, launch.items - 1, launch.items, 2 * launch.items, 301})
         shapes = [(prod(launch.global_range) // launch.items, length) for length in lengths]
     find_faults = faults_of_joint if kernel.call == "joint" else faults_over_group
+    known_faults: list[str] = []
     for shape in shapes:
         inputs, init = scan_inputs(context.rng, kernel.operator, dtype, prod(shape))
         inputs = inputs.reshape(shape)
         scan = Scan(kernel.operator, inclusive, init if with_init else None)
         table = kernel.run(context, launch, scan, inputs)
         if faults := list(islice(find_faults(launch, scan, inputs, table), 3)):
-            carries = kernel.call == "joint" and shape[1] > launch.items
             has_whole_sub_groups = kernel.size == 32 and launch.local_range[-1] % 32 == 0
-            is_affected = kernel.scope == "work_group" and has_whole_sub_groups
-            if device.is_cpu and carries and is_affected:
-                raise KnownFault("; ".join(faults), _BROADCAST_FAULT)
-            raise Mismatch("; ".join(faults))
+            broadcasts = (kernel.call, kernel.scope) == ("joint", "work_group")
+            is_affected = device.is_cpu and broadcasts and has_whole_sub_groups
+            if not (is_affected and _is_right_but_for_carries(launch, scan, inputs, table)):
+                raise Mismatch("; ".join(faults))
+            known_faults = known_faults or faults
+    if known_faults:
+        raise KnownFault("; ".join(known_faults), _BROADCAST_FAULT)
+
+
+def _is_right_but_for_carries(launch: Launch, scan: Scan, ranges: Array, table: Table) -> bool:
+    """A carry reaches only the results after the first stretch, which has one for each item."""
+    mended = table.values.copy()
+    carried = slice(launch.items, ranges.shape[1])
+    for work_group, values in enumerate(ranges):
+        mended[work_group, 0, carried] = scan.of(values)[carried]
+    return not any(faults_of_joint(launch, scan, ranges, replace(table, values=mended)))

@@ -44,13 +44,25 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     return parser.parse_args(arguments)
 
 
+def _parse_or_withdraw(arguments: Sequence[str]) -> argparse.Namespace:
+    """A `pyjm conform` that cannot even start must not leave an older pass as its own."""
+    try:
+        return _parse(arguments)
+    except (SystemExit, DeviceError) as error:
+        is_help = isinstance(error, SystemExit) and not error.code
+        if arguments and arguments[0] == "conform" and not is_help:
+            withdrawal = importlib.import_module("pyjm.conformance.cli.withdrawal")
+            withdrawal.withdraw_reports_named_in(arguments[1:])
+        raise
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     if sys.stdout is None:  # closed, as by `>&-`
         sys.stdout = io.StringIO()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # findings hold ×, and a terminal may be ASCII
     try:
-        args = _parse(sys.argv[1:] if arguments is None else arguments)
+        args = _parse_or_withdraw(sys.argv[1:] if arguments is None else arguments)
         status: int = args.run_command(args)
         sys.stdout.flush()
     except BrokenPipeError:  # as after `| head`

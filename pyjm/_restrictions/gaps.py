@@ -4,6 +4,7 @@ The data is in gaps.toml. This module needs no compiler, so that a call can be r
 kernel reaches one.
 """
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -19,6 +20,7 @@ Pattern = Mapping[str, list[str | int]]
 class Gap:
     what: str  # the operations, in words
     message: str  # the compiler's, for one of them
+    symptoms: tuple[str, ...]  # regular expressions for what it says of any of them
     compiler: str
     archs: tuple[str, ...]  # profiles and families
     patterns: tuple[Pattern, ...]
@@ -27,6 +29,10 @@ class Gap:
     def covers(self, operation: Operation) -> bool:
         traits = _traits(basic(operation))
         return any(_matches(pattern, traits) for pattern in self.patterns)
+
+    def explains(self, complaint: str) -> bool:
+        """Whether a build that failed with these words failed because of this gap."""
+        return any(re.search(symptom, complaint) for symptom in self.symptoms)
 
 
 def basic(operation: Operation) -> Operation:
@@ -60,6 +66,15 @@ def _matches(pattern: Pattern, traits: Mapping[str, str | int]) -> bool:
     return True
 
 
+def _symptoms(row: Mapping[str, str]) -> tuple[str, ...]:
+    symptoms = [re.escape(row["message"])]
+    if "symptom" in row:
+        symptoms.append(row["symptom"])
+    if "missing" in row:  # the compiler spells its prefix both as spirv and as spriv
+        symptoms.append(rf"undefined reference to `__builtin_sp\w+v_{row['missing']}")
+    return tuple(symptoms)
+
+
 @cache
 def all_gaps() -> tuple[Gap, ...]:
     import tomllib
@@ -69,6 +84,7 @@ def all_gaps() -> tuple[Gap, ...]:
         Gap(
             what=row["what"],
             message=row["message"],
+            symptoms=_symptoms(row),
             compiler=row["compiler"],
             archs=tuple(row["archs"]),
             patterns=tuple(row["all"] | pattern for pattern in row.get("any", [{}])),
@@ -84,9 +100,11 @@ def gaps_of(arch: str) -> tuple[Gap, ...]:
     return tuple(gap for gap in all_gaps() if {profile.name, profile.family} & set(gap.archs))
 
 
-def find_gap(
-    arch: str, operations: Iterable[Operation], *, only_silent: bool = False
-) -> Gap | None:
+def find_gaps(arch: str, operations: Iterable[Operation]) -> list[Gap]:
+    """In the order of the operations. A gap that covers several of them is repeated."""
+    return [gap for operation in operations for gap in gaps_of(arch) if gap.covers(operation)]
+
+
+def find_gap(arch: str, operations: Iterable[Operation]) -> Gap | None:
     """The gap of the first operation that has one."""
-    gaps = [gap for gap in gaps_of(arch) if gap.is_silent or not only_silent]
-    return next((gap for operation in operations for gap in gaps if gap.covers(operation)), None)
+    return next(iter(find_gaps(arch, operations)), None)

@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -17,7 +18,10 @@ from pyjm._runtime.forks import require_unforked
 from pyjm._runtime.libraries import FOLDER
 from pyjm._runtime.room import no_room, require_room
 
-_DRIVER_VARIABLES = ("IGC_", "CL_CONFIG_", "NEO", "SYCL_PROGRAM_", "SYCL_JIT_")
+# Reports publish these, so NEO4J_PASSWORD and its like must not match.
+_DRIVER_VARIABLE = re.compile(r"IGC_|CL_CONFIG_|NEO_|NEO[A-Z][a-z]|SYCL_PROGRAM_|SYCL_JIT_")
+# The GPU driver's debug keys share no prefix. Unlike other variables, they are in CamelCase.
+_DEBUG_KEY = re.compile(r"[A-Z][A-Z0-9]*[a-z]\w*")
 # A oneAPI module points these at its own SYCL headers, which would hide the compiler's.
 _INCLUDE_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
 _SECONDS_BEFORE_PROGRESS = 1.0
@@ -25,8 +29,13 @@ _TRANSLATIONS_PER_PROCESS = 40  # the compiler never frees some of its memory
 
 
 def driver_environment() -> list[tuple[str, str]]:
-    """The variables that change what the compilers produce."""
-    return sorted(item for item in os.environ.items() if item[0].startswith(_DRIVER_VARIABLES))
+    """The variables that change what the compilers produce: for the cache, reports and --resume."""
+    reads_debug_keys = "NEOReadDebugKeys" in os.environ
+    return sorted(
+        (name, value)
+        for name, value in os.environ.items()
+        if _DRIVER_VARIABLE.match(name) or (reads_debug_keys and _DEBUG_KEY.fullmatch(name))
+    )
 
 
 class _Server:

@@ -109,8 +109,10 @@ def test_a_compiler_with_its_own_offset_overloads_is_noticed(tmp_path, monkeypat
 def test_compile_only_says_built_and_never_pass(tmp_path):
     require_compiler("pvc")
     run = conform(tmp_path, "--compile-only", "--arch", "PVC", "-k", "first or gap.")
-    assert run.outcomes == {"real.kernel.first": "built", "gap.kernel.listed": "xfail"}, run.output
-    assert (run.status, run.report["backend"]) == (0, "native")
+    # The second has an operation in a gap, but its fault is a syntax error.
+    assert run.outcomes == {"real.kernel.first": "built", "gap.kernel.listed": "fail"}, run.output
+    assert "expected expression" in run.cases["gap.kernel.listed"]["log"]
+    assert (run.status, run.report["backend"]) == (1, "native")
     assert run.report["offset_overloads"] == "emulated"
     assert "Nothing ran" in run.output
     assert "pass" not in run.output.lower()

@@ -12,10 +12,12 @@ import numpy as np
 
 from pyjm._errors import CompileError
 from pyjm._restrictions.operation import TileOperation
+from pyjm._runtime.libraries import sycl
 from pyjm._runtime.memory import DeviceBuffer
-from pyjm.conformance.case import Case, KernelSource, KnownFault, Mismatch, Unsupported
+from pyjm.conformance.case import Case, KnownFault, Mismatch, Unsupported, by_our_reading
 from pyjm.conformance.reports.model import Device
 from pyjm.conformance.runner import builds, execute, machine
+from pyjm.conformance.suite.harness.kernel_text import entry_point
 
 MARKUP = "<script>alert(1)</script> [bold]x[/bold] \x1b[31m"
 GAP = TileOperation("store", "fp32", "accumulator", 8, 16, "col_major", "checked")
@@ -32,6 +34,11 @@ def succeed(context):
 
 def mismatch(context):
     raise Mismatch(f"element (1, 2) is 7, expected 3 {MARKUP}", ("....", "..X."))
+
+
+def doubtful_mismatch(context):
+    with by_our_reading():
+        mismatch(context)
 
 
 def unsupported(context):
@@ -76,7 +83,7 @@ def check_driver_cache(context):
 
 
 def use_kernel(context):
-    assert context.kernel
+    context.kernel.launch(context.target.queue, [16], [16], [0])
 
 
 def stores(value):
@@ -90,8 +97,7 @@ def stores(value):
 
 
 def kernel(name, value="0", includes=()):
-    definition = f"PYJM_KERNEL(1) {name}(int *out) {{ *out = {value}; }}"
-    return KernelSource(name, definition, includes, 16)
+    return entry_point(name, "int *out", f"*out = {value}", 16, includes=includes)
 
 
 def cases(arch, level):
@@ -118,7 +124,7 @@ def cases(arch, level):
     mock_kernels[3], mock_kernels[11], mock_kernels[17] = "mock_hangs", "mock_error", "mock_aborts"
     return [
         *(case(f"fault.{name}", run) for name, run in faults.items()),
-        case("fault.ambiguous", mismatch, interpretation="rows or elements"),
+        case("fault.ambiguous", doubtful_mismatch, interpretation="rows or elements"),
         *(
             case(f"shared.{name}.{number}", use_kernel, kernel(name, includes=("mock",)))
             for name in mock_kernels
@@ -142,6 +148,13 @@ def empty_cells(arch):
     return {}
 
 
+class MockKernel:
+    def launch(self, queue, global_range, local_range, arguments):
+        *_, receipt, token = arguments
+        signatures = np.frombuffer(token * global_range[0], np.uint8)
+        sycl.copy(queue, receipt, signatures.ctypes.data, signatures.nbytes)
+
+
 def mock_the_compilers(translate=builds.translate, load_kernel=execute.load_kernel):
     """Kernels named mock_* cost no time to build, so a short timeout is safe on a busy machine."""
 
@@ -161,7 +174,7 @@ def mock_the_compilers(translate=builds.translate, load_kernel=execute.load_kern
         if name == "mock_aborts":
             note("aborts.txt", name)
             os.abort()
-        return name if "mock" in name else load_kernel(source, name, queue, **keywords)
+        return MockKernel() if "mock" in name else load_kernel(source, name, queue, **keywords)
 
     builds.translate, execute.load_kernel = mock_translate, mock_load
 

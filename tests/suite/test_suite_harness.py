@@ -13,6 +13,7 @@ from pyjm.conformance.case import Mismatch, Unsupported
 from pyjm.conformance.oracle.elements import ELEMENTS, FP32
 from pyjm.conformance.oracle.layouts import Placement, Tile
 from pyjm.conformance.runner.builds import source_of
+from pyjm.conformance.runner.receipts import ProvenKernel
 from pyjm.conformance.suite.harness.compare import expect_equal
 from pyjm.conformance.suite.harness.memory import GuardedTile
 from pyjm.conformance.suite.harness.values import fingerprints
@@ -70,7 +71,7 @@ def test_a_write_to_any_neighbour_of_a_tile_is_seen(target, stride, row, col):
 def run(case, target):
     kernel = case.kernel
     source = source_of([kernel], target.arch, "portable")
-    built = load_kernel(source, kernel.name, target.queue)
+    built = ProvenKernel(load_kernel(source, kernel.name, target.queue))
     case.run(SimpleNamespace(target=target, kernel=built, rng=np.random.default_rng(0)))
 
 

@@ -112,11 +112,12 @@ def test_an_exclusive_scan_starts_from_the_identity(operator):
 def test_the_cpu_device_passes_where_linear_order_fails(target, local_range, sizes):
     from pyjm._runtime.program import load_kernel
     from pyjm.conformance.runner.builds import source_of
+    from pyjm.conformance.runner.receipts import ProvenKernel
     from pyjm.conformance.suite.harness.scan_runs import ScanKernel
 
     scan = ScanKernel("over", "sub_group", "plus", "int32", dimensions=2, size=16)
     source = source_of([scan.source], "pvc", "portable")
-    kernel = load_kernel(source, scan.source.name, target.queue)
+    kernel = ProvenKernel(load_kernel(source, scan.source.name, target.queue))
     launch = Launch(local_range, local_range, "sub_group")
     inputs = np.arange(1, launch.items + 1, dtype=np.int32)
     table = scan.run(SimpleNamespace(target=target, kernel=kernel), launch, SUM, inputs)

@@ -8,9 +8,10 @@ import numpy as np
 from pyjm._restrictions.operation import Operation
 from pyjm._runtime.program import LocalMemory
 
-from ...case import Case, Context, KernelSource
+from ...case import Case, Context, KernelSource, by_our_reading
+from ...oracle.elements import WORD_BYTES
 from ...oracle.layouts import Placement, Tile
-from ...oracle.rules import LINE_BYTES
+from ...oracle.rules import LINE_BYTES, round_up
 from .compare import expect_equal
 from .kernel_text import COMMON_INCLUDES, arguments, entry_point, kind, tile_call
 from .memory import PLAIN_PITCH_BYTES, GuardedTile, PlainArea
@@ -89,11 +90,12 @@ class Access:
     def case(self, variant: Variant, cell: tuple[str, str], module: str = "") -> Case:
         """`module` starts the ID, if the case is not of the load or the store module."""
         name = f"{module}.{self.stem}" if module else self.stem
+        run = self._run_doubtful if variant.interpretation else self._run
         return Case(
             f"{name}.{variant.name}",
             variant.rule or self._rule,
             cell,
-            partial(self._load if self.direction == "load" else self._store, variant.at),
+            partial(run, variant.at),
             self.kernel,
             variant.interpretation,
         )
@@ -107,30 +109,50 @@ class Access:
         is_operand_store = self.direction == "store" and self.tile.use != "accumulator"
         return "store-operand" if is_operand_store else self.direction
 
-    def _launch(self, context: Context, buffer: GuardedTile, pointers: list[int]) -> None:
+    def _run(self, at: Placement, context: Context, *, by_pointer: bool = False) -> None:
+        (self._load if self.direction == "load" else self._store)(at, context, by_pointer)
+
+    def _run_doubtful(self, at: Placement, context: Context) -> None:
+        """First makes the access without its doubtful argument. No reading lets that one fail."""
+        if self.form == "offset":  # the doubt is about the indices
+            self._run(at, context, by_pointer=True)
+        else:  # it is about a stride of part of a word
+            whole_words = round_up(self.tile.element, at.stride, WORD_BYTES)
+            self._run(replace(at, stride=whole_words), context)
+        with by_our_reading():
+            self._run(at, context)
+
+    def _launch(
+        self, context: Context, buffer: GuardedTile, pointers: list[int], by_pointer: bool
+    ) -> None:
+        """With `by_pointer`, the pointer is moved to the tile, and the indices are 0."""
+        at, start = buffer.at, buffer.start
+        if by_pointer:
+            start += at.row_index * at.stride + at.col_index
+            at = replace(at, row_index=0, col_index=0)
         given: list[int | bytes | LocalMemory] = [buffer.pointer, *pointers]
-        given.append(arguments(buffer.at, buffer.start, buffer.size))
+        given.append(arguments(at, start, buffer.size))
         if self.form == "fallback":
             given.append(LocalMemory(self.tile.stored_shape[0] * PLAIN_PITCH_BYTES + LINE_BYTES))
         elif self.memory == "local":
             given.append(LocalMemory(buffer.size * self.tile.element.size + LINE_BYTES))
         context.kernel.launch(context.target.queue, (self.size,), (self.size,), given)
 
-    def _load(self, at: Placement, context: Context) -> None:
+    def _load(self, at: Placement, context: Context, by_pointer: bool) -> None:
         queue = context.target.queue
         buffer, seen = GuardedTile(queue, self.tile, at), Observation(queue, self._witness)
         for guard, values in fingerprints(context.rng, self.tile.element, self.tile.shape):
             buffer.write(guard, values)
-            self._launch(context, buffer, seen.pointers)
+            self._launch(context, buffer, seen.pointers, by_pointer)
             expected = np.where(at.inside(self.tile), values, np.zeros_like(values))
             expect_equal(seen.read(), expected, note=f"Guard cells hold {guard}. {at}")
 
-    def _store(self, at: Placement, context: Context) -> None:
+    def _store(self, at: Placement, context: Context, by_pointer: bool) -> None:
         queue = context.target.queue
         buffer, source = GuardedTile(queue, self.tile, at), PlainArea(queue, self._source)
         for guard, values in fingerprints(context.rng, self.tile.element, self.tile.shape):
             buffer.write(guard)
-            self._launch(context, buffer, [source.write(values).pointer])
+            self._launch(context, buffer, [source.write(values).pointer], by_pointer)
             actual = buffer.read()
             # `read` has judged the cells outside the matrix, as guards.
             expected = np.where(at.inside(self.tile), values, actual)

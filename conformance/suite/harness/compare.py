@@ -14,6 +14,12 @@ def draw_map(wrong: Array) -> tuple[str, ...]:
     return tuple("".join(row) for row in np.where(np.atleast_2d(wrong), "X", "."))
 
 
+def expect_same_values(actual: Array, expected: Array, *, note: object = "") -> None:
+    """As `expect_equal`, but the values may be in any order."""
+    in_order = (np.sort(each.astype(np.float64), axis=None) for each in (actual, expected))
+    expect_equal(*in_order, note=f"These are the tile's values, sorted. {note}")
+
+
 def expect_equal(
     actual: Array,
     expected: Array,

@@ -43,10 +43,19 @@ def entry_point(
     includes: tuple[str, ...] = COMMON_INCLUDES,
     dimensions: int = 1,
 ) -> KernelSource:
-    """`stem` is what the IDs of the kernel's cases start with."""
+    """`stem` is what the IDs of the kernel's cases start with.
+
+    The kernel ends by signing a receipt, whose two arguments the runner adds to each launch.
+    """
     name = stem.replace(".", "_").replace("-", "_")
-    definition = f"PYJM_KERNEL({dimensions}) {name}({parameters}) {{\n  {body};\n}}\n"
-    return KernelSource(name, definition, includes, size, tuple(operations))
+    signature = ", ".join(filter(None, [parameters, "std::uint64_t *receipt, std::uint64_t token"]))
+    definition = (
+        f"PYJM_KERNEL({dimensions}) {name}({signature}) {{\n"
+        f"  {body};\n"
+        f"  suite::sign_receipt<{dimensions}>(receipt, token);\n"
+        "}\n"
+    )
+    return KernelSource(name, definition, (*includes, "suite/receipt.hpp"), size, tuple(operations))
 
 
 def arguments(at: Placement, start: int = 0, size: int = 0) -> bytes:
