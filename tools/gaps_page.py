@@ -17,11 +17,13 @@ INTRODUCTION = """\
 The specifications promise these operations, and Intel's compilers do not build them.
 
 - On the native back end, the Python tile functions refuse them and give the reason.
-- `pyjm conform` still tries them, each by itself, as expected failures. A fix shows as `xpass`.
+- `pyjm conform` still tries them, each by itself, as expected failures. A fix shows as `xpass`,
+  and a build that fails for another reason as `fail`.
 - The portable back end runs them all.
 
 A row about loads or stores covers the regular and offset forms, local memory and `fallback=True`,
-and the checked forms too. Each message is the compiler's, for one operation of its row.
+and the checked forms too. Each message is the compiler's, for one operation of its row. For the
+others it names another shape or type, and `gaps.toml` has the pattern that they all must fit.
 
 `tools/check_gaps.py ARCH` builds a minimal kernel for each type, shape, layout, form and sub-group
 size, and lists where the compiler disagrees with this page. For AMX it takes three shapes of each

@@ -23,10 +23,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    # A file that these two refuse may be an input, and so is left as it is.
-    require_writable(outputs.paths(args), inputs=args.shards)
+    # A file that these two refuse is an input, and so is left as it is.
+    require_writable([args.json], inputs=args.shards)
     _refuse_to_overwrite_a_shard(args)
     with withdrawing_on_error(args):
+        require_writable(outputs.paths(args), inputs=args.shards)
         report = join_shards([(path, read_report(path)) for path in args.shards])
     outputs.write_reports(report, args)
     outputs.print_summary(report, args)

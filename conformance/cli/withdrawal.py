@@ -51,31 +51,33 @@ def withdraw_reports(args: argparse.Namespace, reason: str, *, create: bool) -> 
     A report that pyjm cannot read back is copied to FILE.previous, and replaced by an empty one.
     """
     empty = Report(getattr(args, "arch", None) or "", getattr(args, "backend", ""), (), cases=())
-    for path, render in zip(outputs.paths(args), outputs.RENDERERS, strict=True):
+    for path, render, signature in zip(
+        outputs.paths(args), outputs.RENDERERS, _SIGNATURES, strict=True
+    ):
         # The error that brought us here is the one to show, and may be about this very file.
         with suppress(OSError, ValueError):
-            if path and (create or _is_report(path)):
-                report = _keep_results(path, is_json=path is args.json) or empty
-                report = replace(report, finished=False, stopped_because=f"{_WITHDRAWN}: {reason}")
-                write_atomically(path, render(report))
+            if path and _is_report(path, signature):
+                report = _keep_results(path) or empty
+            elif path and create:
+                report = empty
+            else:
+                continue
+            report = replace(report, finished=False, stopped_because=f"{_WITHDRAWN}: {reason}")
+            write_atomically(path, render(report))
 
 
-def _keep_results(path: Path, *, is_json: bool) -> Report | None:
+def _keep_results(path: Path) -> Report | None:
     """Gives the report at `path` if it can be read back, and otherwise makes a copy of it."""
-    if not _is_report(path):
-        return None
-    if is_json:
-        with suppress(ValueError):
-            return read_report(path)
+    with suppress(ValueError):
+        return read_report(path)
     # One that was withdrawn before is empty, and must not replace the copy made then.
     if _WITHDRAWN.encode() not in (content := path.read_bytes()):
         path.with_name(path.name + _SUFFIX).write_bytes(content)
     return None
 
 
-def _is_report(path: Path) -> bool:
+def _is_report(path: Path, signature: bytes) -> bool:
     if not path.exists() or is_stream(path):
         return False
     with path.open("rb") as file:
-        start = file.read(_SIGNATURE_BYTES).replace(b"\0", b"")  # it may be saved as UTF-16
-    return any(signature in start for signature in _SIGNATURES)
+        return signature in file.read(_SIGNATURE_BYTES).replace(b"\0", b"")  # it may be UTF-16

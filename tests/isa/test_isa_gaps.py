@@ -63,6 +63,7 @@ def test_the_compiler_fails_in_each_gap_and_not_beside_them(arch, needs_compiler
     beside = [each for each in beside if each.sub_group_size == inside[0].sub_group_size]
     faults = survey(arch, inside + beside[:: len(beside) // 6])
     assert [operation for operation, fault in faults.items() if fault] == inside
+    assert [each for each in inside if not find_gap(arch, [each]).explains(faults[each])] == []
 
 
 @pytest.mark.device

@@ -33,3 +33,10 @@ cl_int clInitLayer(cl_uint, const cl_icd_dispatch *below, cl_uint *entries,
   *ours = &dispatch;
   return CL_SUCCESS;
 }
+
+// Newer loaders look for this one instead.
+extern "C" cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *below,
+                                            cl_uint *entries, const cl_icd_dispatch **ours,
+                                            const cl_layer_properties *) {
+  return clInitLayer(count, below, entries, ours);
+}

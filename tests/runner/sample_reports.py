@@ -7,6 +7,7 @@ from pyjm.conformance.reports.json_format import report_json
 from pyjm.conformance.reports.model import Device, Record, Report
 
 FIXTURES = Path(__file__).with_name("fixtures")
+RELEASE_0_1 = FIXTURES / "release-0.1"  # what that release wrote and read; never regenerated
 CPU = "opencl:cpu:0"
 
 

@@ -1,9 +1,10 @@
+import json
 import subprocess
 import sys
 from dataclasses import replace
 
 import pytest
-from sample_reports import FIXTURES, report_of, saved
+from sample_reports import FIXTURES, RELEASE_0_1, report_of, saved
 
 from pyjm._cli.main import main
 from pyjm.conformance.reports.expectations import NO_LONGER_FAILS
@@ -126,3 +127,40 @@ def test_reports_are_read_without_the_sycl_runtime():
         "assert main(['compare', sys.argv[1], sys.argv[1]]) == 0; assert 'dpctl' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script, FIXTURES / "report-v1.json"], check=True)
+
+
+def test_shards_of_release_0_1_join_and_compare(tmp_path):
+    whole = tmp_path / "whole.json"
+    shards = [str(RELEASE_0_1 / f"shard-{index}.json") for index in (1, 2)]
+    assert main(["merge", "--strict", str(whole), *shards]) == 0
+    assert read_report(whole).counts() == {"pass": 3, "xpass": 1, "unsupported": 1}
+    assert main(["compare", shards[0], str(whole)]) == 0
+
+
+@pytest.mark.parametrize(
+    ("kept", "changes", "removed"),
+    [
+        (0, {}, ["planned"]),
+        (0, {}, ["planned", "selection"]),
+        (0, {"planned": 0}, []),
+        (1, {}, ["planned"]),
+    ],
+)
+def test_a_shard_that_lost_results_cannot_hide_it(tmp_path, kept, changes, removed):
+    shards = [json.loads((RELEASE_0_1 / f"shard-{index}.json").read_text()) for index in (1, 2)]
+    shards[1] |= {"cases": shards[1]["cases"][:kept], **changes}
+    paths = [tmp_path / "1.json", tmp_path / "2.json"]
+    for path, content in zip(paths, shards, strict=True):
+        path.write_text(json.dumps({key: content[key] for key in content if key not in removed}))
+    assert main(["merge", "--strict", str(tmp_path / "whole.json"), *map(str, paths)]) == 1
+    assert not read_report(tmp_path / "whole.json").finished
+
+
+def test_a_shard_that_was_given_no_case_is_no_fault(merge):
+    assert merge(shard(1), report_of({}, shard=Shard(2, 2)), flags=["--strict"]) == 0
+
+
+def test_shards_of_a_strict_run_join_into_a_strict_one(merge):
+    excused = shard(1, outcome="xfail")
+    assert merge(excused, shard(2), flags=["--strict"]) == 0
+    assert merge(excused, shard(2, strict=True), flags=["--strict"]) == 1

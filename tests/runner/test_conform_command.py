@@ -116,3 +116,48 @@ def test_compile_only_says_built_and_never_pass(tmp_path):
     assert run.report["offset_overloads"] == "emulated"
     assert "Nothing ran" in run.output
     assert "pass" not in run.output.lower()
+
+
+def test_strict_lets_no_excuse_count(tmp_path):
+    (tmp_path / "known.txt").write_text("fault.known\nfault.mended\n")
+    flags = ["-k", "known or mended or diagnosed or ambiguous", "--expectations", "known.txt"]
+    assert conform(tmp_path, *flags).status == 0
+    run = conform(tmp_path, *flags, "--strict", "--resume", "--junit", "report.xml")
+    assert (run.status, run.report["ok"], run.report["strict"]) == (1, False, True)
+    assert run.report["counts"] == {"xfail": 3, "xpass": 1}
+    assert "XFAIL fault.known" in run.output
+    assert "--strict" in run.cases["fault.known"]["reproduce"]
+    assert 'failures="3" errors="0" skipped="0"' in (tmp_path / "report.xml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("line", "outcome", "complaint"),
+    [("fill.*", "timeout", "FAILED: "), ("fill.* timeout", "xfail", "no kernel ran on")],
+)
+def test_an_expectation_makes_no_pass_of_a_run_that_built_nothing(
+    line, outcome, complaint, capsys, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYJM_CACHE_DIR", str(tmp_path / "empty"))
+    Path("known.txt").write_text(line)
+    fill = "fill.regular.a.bf16.8x16.row_major.sg16.zero"
+    flags = ["--device", "cpu", "--arch", "pvc", "-n", "1", "--json", "run.json"]
+    flags += ["--case", fill, "--case", "combinations.python"]
+    assert status_of(*flags, "--expectations", "known.txt", "--build-timeout", "0.05") == 1
+    assert read_report(Path("run.json")).counts() == {"pass": 1, outcome: 1}
+    assert complaint in capsys.readouterr().out
+
+
+def test_a_report_names_the_drivers_variables_and_no_others(monkeypatch):
+    from pyjm.conformance.runner.machine import compiler_variables
+
+    for name in ("NEO_OCL_Key", "SYCL_JIT_X", "NEO4J_PASSWORD", "EnableImplicitScaling", "MY_KEY"):
+        monkeypatch.setenv(name, "planted")
+
+    def planted():
+        return {name for name, value in compiler_variables().items() if value == "planted"}
+
+    monkeypatch.delenv("NEOReadDebugKeys", raising=False)
+    assert planted() == {"NEO_OCL_Key", "SYCL_JIT_X"}
+    monkeypatch.setenv("NEOReadDebugKeys", "1")
+    assert planted() == {"NEO_OCL_Key", "SYCL_JIT_X", "EnableImplicitScaling"}

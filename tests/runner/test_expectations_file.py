@@ -1,7 +1,8 @@
 import pytest
-from sample_reports import CPU, FIXTURES, resaved
+from sample_reports import CPU, FIXTURES, RELEASE_0_1, resaved
 
 from pyjm.conformance.reports.expectations import Expectation, Expectations, read_expectations
+from pyjm.conformance.reports.json_format import read_report
 from pyjm.conformance.reports.model import Record
 
 VERSION_1 = FIXTURES / "expectations-v1.txt"
@@ -19,6 +20,13 @@ def test_a_version_1_file_opens():
         ("mad.tf32.*", ("crash", "timeout"), "the compiler aborts"),
         ("load.b.*.packed.*.sg3?.*", ("fail", "crash", "timeout"), ""),
     ]
+
+
+def test_a_file_that_release_0_1_used_excuses_what_it_did():
+    expectations = Expectations(read_expectations(RELEASE_0_1 / "expectations.txt"))
+    records = read_report(RELEASE_0_1 / "shard-1.json").cases
+    assert any(record.excuse for record in records)
+    assert tuple(map(expectations.apply, records)) == records
 
 
 def test_it_reads_the_same_however_it_was_saved(tmp_path):

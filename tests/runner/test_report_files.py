@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sample_reports import CPU, FIXTURES, report_of, resaved, saved
+from sample_reports import CPU, FIXTURES, RELEASE_0_1, report_of, resaved, saved
 
 from pyjm.conformance.reports.files import require_writable, write_atomically
 from pyjm.conformance.reports.html_page import report_html
@@ -43,6 +43,12 @@ def test_no_key_of_version_1_is_ever_dropped():
     old, new = json.loads(VERSION_1.read_text()), json.loads(report_json(read_report(VERSION_1)))
     assert old.keys() <= new.keys()
     assert all(a.items() <= b.items() for a, b in zip(old["cases"], new["cases"], strict=True))
+
+
+@pytest.mark.parametrize("name", ["shard-1.json", "shard-2.json", "compile-only.json"])
+def test_a_report_of_release_0_1_opens_whole_with_its_verdict(name):
+    old = json.loads((RELEASE_0_1 / name).read_text())
+    assert json.loads(report_json(read_report(RELEASE_0_1 / name))) == old | {"strict": False}
 
 
 def test_a_report_reads_the_same_however_it_was_saved(tmp_path):
@@ -93,6 +99,9 @@ def test_any_wrong_value_is_refused_or_can_be_shown(data, junk):
         (["unsupported"], {}, "no case ran"),
         ([], {}, "no case ran"),
         (["pass"], {"finished": False}, "did not finish"),
+        (["pass"], {"planned": 2}, "has 1 of 2 results"),
+        (["pass", "xfail"], {"strict": True}, "1 of 2"),
+        (["pass", "xpass", "unsupported"], {"strict": True}, None),
     ],
 )
 def test_the_verdict_and_junit_agree(outcomes, fields, objection):

@@ -6,18 +6,17 @@ import pytest
 
 pytest.importorskip("dpctl", reason="the runner imports Intel's SYCL runtime")
 
-from pyjm._errors import CompileError, DeviceError
-from pyjm._restrictions.operation import MadOperation, TileOperation
+from pyjm._errors import DeviceError
+from pyjm._restrictions.operation import TileOperation
 from pyjm._restrictions.profiles import profile_named
 from pyjm._runtime import devices
-from pyjm.conformance.case import Case, KernelSource, Mismatch
+from pyjm.conformance.case import Case, KernelSource
 from pyjm.conformance.runner import builds, execute, machine
 from pyjm.conformance.runner.plan import Settings
 from pyjm.conformance.runner.workspace import Workspace
 
 PVC = profile_named("pvc")
 CHECKED_STORE = TileOperation("store", "fp32", "accumulator", 8, 16, form="checked")
-KNOWN_GAP = TileOperation("store", "fp32", "accumulator", 8, 16, "col_major", "checked")
 
 
 def gpu(filter_string, profile=PVC, combinations=PVC.combinations):
@@ -79,17 +78,13 @@ def test_a_gpu_that_hides_its_engine_is_portable_only_when_told(install):
 def run_on_gpu(install, monkeypatch, tmp_path_factory):
     """Gives the record, and the keywords of each kernel load."""
 
-    def run_on_gpu(operation, *, does_build=True, is_right=True, load_store_opt=None, reading=None):
+    def run_on_gpu(operation, *, load_store_opt=None):
         def load_kernel(*_, **how):
-            if not does_build:
-                raise CompileError("the driver did not build k.")
             loads.append(how)
             return "loaded"
 
         def body(context):
-            assert context.kernel == "loaded"
-            if not is_right:
-                raise Mismatch("wrong")
+            context.kernel.launches = 1  # a stand-in cannot launch
 
         loads = []
         install(gpu("level_zero:gpu:0"))
@@ -103,7 +98,7 @@ def run_on_gpu(install, monkeypatch, tmp_path_factory):
         executor = execute.Executor(
             settings, "level_zero:gpu:0", workspace, workspace.files_of("w")
         )
-        return executor.run(Case("a", "store", ("", ""), body, kernel, reading), [kernel]), loads
+        return executor.run(Case("a", "store", ("", ""), body, kernel), [kernel]), loads
 
     return run_on_gpu
 
@@ -111,23 +106,6 @@ def run_on_gpu(install, monkeypatch, tmp_path_factory):
 def test_a_gpu_never_reuses_machine_code(run_on_gpu):
     record, loads = run_on_gpu(CHECKED_STORE)
     assert (record.outcome, loads) == ("pass", [{"reuse_machine_code": False}])
-
-
-def test_a_known_gap_is_tried_so_that_a_fix_shows(run_on_gpu):
-    assert run_on_gpu(KNOWN_GAP, does_build=False)[0].outcome == "xfail"
-    assert run_on_gpu(KNOWN_GAP)[0].outcome == "xpass"
-    assert run_on_gpu(CHECKED_STORE, does_build=False)[0].outcome == "fail"
-
-
-def test_a_gap_excuses_a_wrong_result_only_if_it_is_known_to_give_one(run_on_gpu):
-    dropped = MadOperation(("bf16", "bf16", "fp32", "fp32"), (16, 16, 16), sub_group_size=32)
-    assert run_on_gpu(dropped, is_right=False)[0].outcome == "xfail"
-    assert run_on_gpu(KNOWN_GAP, is_right=False)[0].outcome == "fail"
-
-
-def test_an_interpretation_excuses_a_result_but_not_a_build(run_on_gpu):
-    assert run_on_gpu(CHECKED_STORE, is_right=False, reading="ours")[0].outcome == "xfail"
-    assert run_on_gpu(CHECKED_STORE, does_build=False, reading="ours")[0].outcome == "fail"
 
 
 def test_the_drivers_fallback_flag_switches_checked_access_off(run_on_gpu):

@@ -1,5 +1,6 @@
 """The catalogue's promises, and the sweep's completeness."""
 
+import hashlib
 import re
 import subprocess
 import sys
@@ -39,6 +40,13 @@ def test_ids_are_unique_and_selectable_and_quick_is_a_subset(arch):
 def test_a_kernel_name_stands_for_one_kernel(arch):
     kernels = {case.kernel for case in cases(arch, "full") if case.kernel}
     assert len({kernel.name for kernel in kernels}) == len(kernels)
+
+
+@pytest.mark.parametrize(("level", "digest"), [("quick", "ccd0f1e5d342"), ("full", "c7fc03629199")])
+def test_the_ids_are_those_of_release_0_1(level, digest):
+    """Users' files name them. If you add cases, leave those out here, and keep the digest."""
+    listing = "".join(f"{case.id}\n" for case in cases("pvc", level))
+    assert hashlib.sha256(listing.encode()).hexdigest().startswith(digest)
 
 
 def test_every_case_cites_a_rule_and_every_rule_has_a_quick_case():
