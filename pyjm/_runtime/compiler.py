@@ -20,8 +20,8 @@ from pyjm._runtime.room import no_room, require_room
 
 # Reports publish these, so NEO4J_PASSWORD and its like must not match.
 _DRIVER_VARIABLE = re.compile(r"IGC_|CL_CONFIG_|NEO_|NEO[A-Z][a-z]|SYCL_PROGRAM_|SYCL_JIT_")
-# The GPU driver's debug keys share no prefix. Unlike other variables, they are in CamelCase.
-_DEBUG_KEY = re.compile(r"[A-Z][A-Z0-9]*[a-z]\w*")
+_CAMEL_CASE = re.compile(r"[A-Z][A-Z0-9]*[a-z]\w*")
+_WHOLE_NUMBER = re.compile(r"-?(\d+|0x[0-9a-fA-F]+)")
 # A oneAPI module points these at its own SYCL headers, which would hide the compiler's.
 _INCLUDE_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
 _SECONDS_BEFORE_PROGRESS = 1.0
@@ -34,8 +34,14 @@ def driver_environment() -> list[tuple[str, str]]:
     return sorted(
         (name, value)
         for name, value in os.environ.items()
-        if _DRIVER_VARIABLE.match(name) or (reads_debug_keys and _DEBUG_KEY.fullmatch(name))
+        if _DRIVER_VARIABLE.match(name) or (reads_debug_keys and _is_debug_key(name, value))
     )
+
+
+def _is_debug_key(name: str, value: str) -> bool:
+    """The GPU driver's keys share no prefix, so this goes by their form. Few of them hold text."""
+    may_hold_text = "Override" in name or "Options" in name
+    return bool(_CAMEL_CASE.fullmatch(name) and (may_hold_text or _WHOLE_NUMBER.fullmatch(value)))
 
 
 class _Server:

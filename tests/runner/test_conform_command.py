@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -151,13 +152,10 @@ def test_an_expectation_makes_no_pass_of_a_run_that_built_nothing(
 def test_a_report_names_the_drivers_variables_and_no_others(monkeypatch):
     from pyjm.conformance.runner.machine import compiler_variables
 
-    for name in ("NEO_OCL_Key", "SYCL_JIT_X", "NEO4J_PASSWORD", "EnableImplicitScaling", "MY_KEY"):
-        monkeypatch.setenv(name, "planted")
-
-    def planted():
-        return {name for name, value in compiler_variables().items() if value == "planted"}
-
-    monkeypatch.delenv("NEOReadDebugKeys", raising=False)
-    assert planted() == {"NEO_OCL_Key", "SYCL_JIT_X"}
-    monkeypatch.setenv("NEOReadDebugKeys", "1")
-    assert planted() == {"NEO_OCL_Key", "SYCL_JIT_X", "EnableImplicitScaling"}
+    always = {"NEO_OCL_Key": "x", "SYCL_JIT_X": "x"}
+    debug_keys = {"EnableImplicitScaling": "0", "ProductFamilyOverride": "pvc"}
+    others = {"NEO4J_PASSWORD": "1", "MY_COUNT": "1", "ConnectionString": "private"}
+    monkeypatch.setattr(os, "environ", always | debug_keys | others)
+    assert compiler_variables() == always
+    os.environ["NEOReadDebugKeys"] = "1"  # noqa: SIM112
+    assert compiler_variables() == always | debug_keys | {"NEOReadDebugKeys": "1"}
