@@ -14,7 +14,7 @@ import execnet
 import pytest
 from xdist.workermanage import WorkerController
 
-from pyjm._runtime.room import no_room, require_room
+from pyjm._runtime.room import is_full, no_room, require_room
 
 from ..case import Case
 from ..reports.json_format import decode
@@ -152,7 +152,11 @@ class Supervisor:
         self.error = self.error or reason
         pytest.exit(self.error)
 
-    def pytest_internalerror(self, excrepr: object) -> bool:
+    def pytest_internalerror(
+        self, excrepr: object, excinfo: pytest.ExceptionInfo[BaseException]
+    ) -> bool:
+        if is_full(excinfo.value):
+            self._stop(str(no_room(excinfo.value)))
         self._stop(f"the runner failed:\n{excrepr}")
 
     @pytest.hookimpl(tryfirst=True)

@@ -56,9 +56,10 @@ def dumps_to(folder):
 
 def options_in(folder):
     """As the graphics compiler records them. The driver moves some to its internal options."""
-    paths = sorted(folder.glob("*_options.txt"))
-    assert len(paths) == 2
-    return [path.read_text().strip("\0\n").split() for path in paths]
+    # The suite builds a second, empty kernel when the first does not run. It gets the same options.
+    texts = dict.fromkeys(path.read_text() for path in sorted(folder.glob("*_options.txt")))
+    assert len(texts) == 2
+    return [text.strip("\0\n").split() for text in texts]
 
 
 @pytest.mark.parametrize(
