@@ -25,8 +25,8 @@ def shown(value: object) -> str:
     return _BriefRepr().repr(value)
 
 
-def counted(number: int, noun: str, *, thousands: str = ",") -> str:
-    return f"{number:{thousands}} {noun}{'' if number == 1 else 's'}"
+def counted(number: int, noun: str, plural: str = "", *, thousands: str = ",") -> str:
+    return f"{number:{thousands}} {noun if number == 1 else plural or noun + 's'}"
 
 
 def closest(typed: str, choices: Iterable[str], likeness: float) -> str | None:

@@ -22,6 +22,7 @@ _COMMANDS = {
     "isa": ("_cli.isa", "compile a kernel to machine code, with no GPU"),
     "run": ("_cli.run", "build and run a joint_matrix program with every access checked"),
     "cflags": ("_cli.cflags", "print the compiler flags for pyjm's headers"),
+    "simulate": ("_cli.simulate", "run any command with a virtual PVC as its GPU"),
     "fetch": ("_cli.fetch", "download Intel's graphics compiler from Debian, with no root"),
 }
 

@@ -36,7 +36,7 @@ def unpack(packages: Sequence[str], root: Path) -> None:
 
 
 def write_launcher(path: Path, root: Path, program: Path, *, libraries: Sequence[Path]) -> None:
-    """The packages need unstable's glibc, so a program starts through the loader that came along."""
+    """The packages need unstable's glibc, so a program starts through that one's loader."""
     loader = root / LIBRARIES / "ld-linux-x86-64.so.2"
     folders = shlex.quote(":".join(map(str, libraries)))
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -18,7 +19,13 @@ _ADVICE = (
     "On Debian, run `pyjm fetch`. Elsewhere, install intel-ocloc 24.x or later from Intel's GPU "
     "repository. It needs no GPU."
 )
-_CHATTER = ("Compilation from IR", "Command was:", "Build failed", "error: backend compiler failed")
+_CHATTER = (
+    "Compilation from IR",
+    "Command was:",
+    "Build failed",
+    "Build succeeded",
+    "error: backend compiler failed",
+)
 
 
 def find_ocloc() -> str:
@@ -55,20 +62,45 @@ def _version(program: str, device: str) -> str:
     return f"ocloc {found[0]}"
 
 
+def compile_to_binary(
+    modules: Sequence[Path],
+    profile: Profile,
+    options: str,
+    variables: Mapping[str, str] | None = None,
+) -> tuple[bytes, str]:
+    """The zebin and the log. The modules are linked, and lie in a folder that ocloc may fill."""
+    folder = modules[0].parent
+    files = [word for module in modules for word in ("-file", module.name)]
+    source = ["-spirv_input", *files]
+    try:
+        if len(modules) > 1:  # `compile` would take them all, and build only the last
+            link = [find_ocloc(), "link", *files, "-out_format", "LLVM_BC", "-out", "linked.bc"]
+            # `link` takes no device, and assumes one that has no matrices.
+            run_program(link, folder, {"IGC_ValidateSPIRVExtensionSupport": "0"})
+            source = ["-llvm_input", "-file", "linked.bc"]
+        command = [find_ocloc(), "compile", *source, "-device", _device(profile)]
+        command += ["-output", "module", "-output_no_suffix"]
+        log = run_program(
+            [*command, *(["-options", options] if options else [])], folder, variables
+        )
+    except CompileError as error:
+        raise CompileError(str(error).splitlines()[0], _without_chatter(error.log)) from None
+    binary = folder / "module.bin"
+    return binary.read_bytes() if binary.exists() else b"", _without_chatter(log)
+
+
+def _without_chatter(log: str) -> str:
+    return "\n".join(line for line in log.splitlines() if line and not line.startswith(_CHATTER))
+
+
 def build(module: Path, profile: Profile, options: str) -> list[KernelCode]:
     folder = module.parent
-    command = [find_ocloc(), "compile", "-spirv_input", "-file", module.name]
-    command += ["-device", _device(profile), *(["-options", options] if options else [])]
     dumps = {
         "IGC_ShaderDumpEnable": "1",
         "IGC_ShaderDumpRegexFilter": r"\.(asm|zeinfo)$",
         "IGC_DumpToCustomDir": str(folder),
     }
-    try:
-        run_program(command, folder, dumps)
-    except CompileError as error:
-        said = [line for line in error.log.splitlines() if line and not line.startswith(_CHATTER)]
-        raise CompileError(str(error).splitlines()[0], "\n".join(said)) from None
+    compile_to_binary([module], profile, options, dumps)
 
     # A kernel that spills is compiled twice. The retry, named HASH_1_simd, is usually the one kept.
     paths = sorted(folder.glob("*.asm"), key=lambda path: "_1_simd" in path.name)

@@ -1,7 +1,7 @@
 """Level Zero's loader, which belongs to the system and may be too old for the SYCL runtime.
 
 With a GPU driver installed, loaders 1.8 and 1.9 crash the runtime as it looks for devices, and 1.16
-loses them without a word. 1.21 works.
+loses them without a word. 1.21 works. The function that tells them apart came with 1.18.
 """
 
 import ctypes

@@ -1,7 +1,7 @@
-"""The little that pyjm reads from a SPIR-V module."""
+"""The little that pyjm reads from a SPIR-V module, or changes in one."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 KERNEL_PREFIX = "__sycl_kernel_"
 
@@ -9,9 +9,15 @@ _MAGIC = struct.pack("<I", 0x07230203)
 _HEADER_WORDS = 5
 _OP_ENTRY_POINT = 15
 _OP_EXECUTION_MODE = 16
+_OP_TYPE_INT = 21
+_OP_TYPE_FLOAT = 22
+_OP_SPEC_CONSTANT_TRUE = 48
+_OP_SPEC_CONSTANT_FALSE = 49
+_OP_SPEC_CONSTANT = 50
 _OP_FUNCTION = 54
 _OP_DECORATE = 71
 _MODE_SUB_GROUP_SIZE = 35
+_SPEC_ID = 1
 _LINKAGE_ATTRIBUTES = 41
 _IMPORT = 1
 _USER_SEMANTIC = 5635
@@ -53,6 +59,42 @@ def unresolved_imports(module: bytes) -> list[str]:
         if len(decoration) > 3 and (decoration[1], decoration[-1]) == (_LINKAGE_ATTRIBUTES, _IMPORT)
     )
     return [name for name in names if name.startswith("__devicelib_")]
+
+
+def specialisation_sizes(module: bytes) -> dict[int, int]:
+    """The bytes of each specialisation constant, by the number that a driver is given for it."""
+    numbers = _specialisation_numbers(module)
+    widths = {
+        words[0]: words[1] // 8
+        for opcode in (_OP_TYPE_INT, _OP_TYPE_FLOAT)
+        for words in _declarations(module, opcode)
+    }
+    sizes = dict.fromkeys(numbers.values(), 1)  # those that are left are bools
+    for words in _declarations(module, _OP_SPEC_CONSTANT):
+        if words[1] in numbers:
+            sizes[numbers[words[1]]] = widths[words[0]]
+    return sizes
+
+
+def specialised(module: bytes, values: Mapping[int, bytes]) -> bytes:
+    """With these as the defaults of its specialisation constants."""
+    numbers = _specialisation_numbers(module)
+    parts = [module[: 4 * _HEADER_WORDS]]
+    for opcode, words in _instructions(module):
+        operands = words.tobytes()
+        is_constant = _OP_SPEC_CONSTANT_TRUE <= opcode <= _OP_SPEC_CONSTANT
+        value = values.get(numbers.get(words[1], -1)) if is_constant else None
+        if value is not None and opcode == _OP_SPEC_CONSTANT:
+            operands = (operands[:8] + value).ljust(len(operands), b"\0")
+        elif value is not None:
+            opcode = _OP_SPEC_CONSTANT_TRUE if any(value) else _OP_SPEC_CONSTANT_FALSE
+        parts += [struct.pack("<HH", opcode, 1 + len(words)), operands]
+    return b"".join(parts)
+
+
+def _specialisation_numbers(module: bytes) -> dict[int, int]:
+    decorations = _declarations(module, _OP_DECORATE)
+    return {words[0]: words[2] for words in decorations if words[1] == _SPEC_ID}
 
 
 def _entry_ids(module: bytes) -> dict[str, int]:

@@ -1,0 +1,1 @@
+"""The virtual PVC: its Python side, which builds, decodes and reports. C++ executes."""

@@ -1,0 +1,86 @@
+"""What the stand-in driver asks for: SPIR-V built by ocloc, and machine code decoded. Both cached."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+
+from pyjm._errors import CompileError
+from pyjm._isa import ocloc
+from pyjm._restrictions.profiles import PROFILES
+from pyjm._runtime import cache as disk
+from pyjm._runtime.executables import run_program
+
+_PVC = PROFILES["pvc"]
+
+
+def build(options: str, modules: Sequence[bytes]) -> dict[str, bytes]:
+    """The `log`, and if the build succeeded, the `binary` and its `program` text."""
+    digests = [hashlib.sha256(module).hexdigest() for module in modules]
+    variables = sorted(item for item in os.environ.items() if item[0].startswith("IGC_"))
+    built = _cached((digests, options.split(), variables), lambda: _compile(options, modules))
+    return load(built["binary"]) | built if "binary" in built else built
+
+
+def load(binary: bytes) -> dict[str, bytes]:
+    key = (hashlib.sha256(binary).hexdigest(), _decoder_digest())
+    return {"binary": binary} | _cached(key, lambda: _decode(binary))
+
+
+def _cached(key_parts: object, make: Callable[[], dict[str, bytes]]) -> dict[str, bytes]:
+    key = disk.key_of("simulator", os.environ["PYJM_SIMULATOR_COMPILER"], key_parts)
+    if (entry := disk.read(key)) is None:
+        disk.write(key, entry := make())
+    return entry
+
+
+def _compile(options: str, modules: Sequence[bytes]) -> dict[str, bytes]:
+    with tempfile.TemporaryDirectory(prefix="pyjm-") as folder:
+        paths = [Path(folder, f"{number}.spv") for number in range(len(modules))]
+        for path, module in zip(paths, modules, strict=True):
+            path.write_bytes(module)
+        binary, log = ocloc.compile_to_binary(paths, _PVC, options)
+    return {"binary": binary, "log": log.encode()}
+
+
+def _decode(binary: bytes) -> dict[str, bytes]:
+    # These take longer to import than a cached module takes to load.
+    from elftools.common.exceptions import ELFError
+
+    from pyjm._simulator.program_text import program_text
+    from pyjm._simulator.zebin import Zebin
+
+    try:
+        module = Zebin(binary)
+    except (ELFError, StopIteration):
+        raise CompileError(
+            "the simulator loads only a zebin that was built for PVC alone."
+        ) from None
+    with tempfile.TemporaryDirectory(prefix="pyjm-") as name:
+        folder = Path(name)
+        (folder / "module.bin").write_bytes(binary)
+        run_program(
+            [
+                ocloc.find_ocloc(),
+                "disasm",
+                "-file",
+                "module.bin",
+                "-dump",
+                "dump",
+                "-device",
+                "pvc",
+            ],
+            folder,
+        )
+        listings = {it: (folder / f"dump/{it}.asm").read_text() for it in module.code_sections()}
+    return {"log": b"", "program": program_text(module, listings).encode()}
+
+
+@cache
+def _decoder_digest() -> str:
+    sources = (
+        Path(__file__).with_name(f"{name}.py") for name in ("listing", "program_text", "zebin")
+    )
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

@@ -1,0 +1,113 @@
+"""Building the simulator and its stand-in driver, on first use. No wheel has Level Zero's headers."""
+
+import hashlib
+import os
+import re
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from pyjm import _paths
+from pyjm._errors import CompileError, DeviceError
+from pyjm._isa.ocloc import find_ocloc
+from pyjm._runtime import cache as disk
+from pyjm._runtime.executables import find_program, run_program
+
+NAME = "libze_loader.so.1"
+
+# The simulator changes the host's rounding mode, and must round exactly where it says so.
+_FLAGS = (
+    "-std=c++17",
+    "-O3",
+    "-fPIC",
+    "-fvisibility=hidden",
+    "-frounding-math",
+    "-ffp-contract=off",
+)
+# Its own functions must be the ones that it calls, even if a real loader is in the process too.
+_LINK_FLAGS = ("-shared", "-pthread", "-Wl,-Bsymbolic,-z,nodelete,-z,defs", f"-Wl,-soname,{NAME}")
+_TABLE_HEADERS = ("ze_ddi.h", "zet_ddi.h", "zes_ddi.h", "zer_ddi.h", "layers/zel_tracing_ddi.h")
+
+
+def level_zero_headers() -> Path:
+    """The folder that holds level_zero/. `pyjm fetch` leaves one beside its ocloc."""
+    fetched = Path(find_ocloc()).parent.parent / "root/usr/include"
+    for folder in (fetched, Path("/usr/local/include"), Path("/usr/include")):
+        api = folder / "level_zero/ze_api.h"
+        if api.exists() and "zeInitDrivers" in api.read_text(errors="replace"):
+            return folder / "level_zero"
+    raise DeviceError(
+        "the simulator is built against Level Zero's headers, of version 1.21 or later, and found "
+        "none. On Debian, run `pyjm fetch`. Elsewhere, install libze-dev or level-zero-devel from "
+        "Intel's GPU repository."
+    )
+
+
+def library() -> bytes:
+    """Each part is cached by itself, so that an edit to one source compiles only that."""
+    compiler = find_program("g++", "CXX", "The simulator is C++, and is built on first use.")
+    headers, root = level_zero_headers(), _paths.sycl_src() / "simulator"
+    sources = {str(path): path.read_text() for path in sorted(root.glob("*/*.cpp"))}
+    tables = _function_tables(headers, "".join(sources.values()))
+    shared = [*sorted(root.glob("*/*.hpp")), headers / "ze_api.h"]
+    common = (run_program([compiler, "--version"]), _FLAGS, _digest(shared))
+    keys = {path: disk.key_of(common, text) for path, text in sources.items()}
+    key = disk.key_of(list(keys.values()), tables, _LINK_FLAGS)
+    if entry := disk.read(key):
+        return entry[NAME]
+
+    print("pyjm simulate: building the simulator, which is then cached", file=sys.stderr)
+    with tempfile.TemporaryDirectory(prefix="pyjm-") as name:
+        folder = Path(name)
+        (folder / "level_zero").symlink_to(headers)  # its neighbours may be another system's libc
+        (folder / "tables.cpp").write_text(tables)
+        keys[str(folder / "tables.cpp")] = disk.key_of(common, tables)
+        try:
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                objects = list(pool.map(lambda it: _object(compiler, *it, folder), keys.items()))
+            run_program([compiler, *objects, *_LINK_FLAGS, "-o", NAME], folder)
+        except CompileError as error:
+            raise CompileError("the simulator did not build.", error.log) from None
+        built = (folder / NAME).read_bytes()
+    disk.write(key, {NAME: built})
+    return built
+
+
+def _digest(paths: list[Path]) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
+
+
+def _object(compiler: str, source: str, key: str, folder: Path) -> str:
+    output = folder / f"{key}.o"
+    if entry := disk.read(key):
+        output.write_bytes(entry["object"])
+    else:
+        run_program(
+            [compiler, *_FLAGS, "-I.", "-Ilevel_zero", "-c", source, "-o", output.name], folder
+        )
+        disk.write(key, {"object": output.read_bytes()})
+    return output.name
+
+
+def _function_tables(headers: Path, driver_source: str) -> str:
+    """C++ for the functions through which the runtime asks a loader for all the others."""
+    defined = set(re.findall(r"^ze_result_t (ze\w+)\(", driver_source, re.MULTILINE))
+    present = [name for name in _TABLE_HEADERS if (headers / name).exists()]
+    lines = ["#pragma GCC visibility push(default)"]
+    lines += [f"#include <level_zero/{name}>" for name in present]
+    for text in ((headers / name).read_text(errors="replace") for name in present):
+        for function, table in re.findall(
+            r"^(\w+ProcAddrTable)\([^)]*?(\w+_dditable_t) ?\*", text, re.MULTILINE
+        ):
+            members = re.search(rf"struct _{table}\s*\{{(.*?)\}}", text, re.DOTALL)
+            entries = re.findall(r"\bze_pfn(\w+)_t\s+(\w+);", members[1] if members else "")
+            filled = "".join(
+                f"table->{member} = ze{name}; "
+                for name, member in entries
+                if f"ze{name}" in defined
+            )
+            lines.append(
+                f"ze_result_t {function}(ze_api_version_t, {table} *table) {{ {filled}return ZE_RESULT_SUCCESS; }}"
+            )
+    return "\n".join(lines)

@@ -1,0 +1,52 @@
+"""What the stand-in drivers of a process tree have logged."""
+
+import json
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass
+class KernelStatistics:
+    launches: int = 0
+    instructions: Counter[str] = field(
+        default_factory=Counter
+    )  # by mnemonic, for a whole sub-group
+    messages: Counter[str] = field(default_factory=Counter)
+    bytes: Counter[str] = field(default_factory=Counter)  # read, written, and local either way
+
+
+@dataclass
+class BrokenRule:
+    """A rule for 2D messages, with the first kernel and message that broke it."""
+
+    kernel: str
+    example: str
+    launches: int = 0
+
+
+@dataclass
+class Log:
+    faults: list[str] = field(default_factory=list)
+    broken_rules: dict[str, BrokenRule] = field(default_factory=dict)
+    kernels: dict[str, KernelStatistics] = field(
+        default_factory=lambda: defaultdict(KernelStatistics)
+    )
+
+
+def read_log(path: Path) -> Log:
+    log = Log()
+    with path.open(errors="replace") as lines:
+        for event in (json.loads(line, strict=False) for line in lines if line.endswith("}\n")):
+            if event["event"] == "fault":
+                log.faults.append(event["text"])
+            elif event["event"] == "forbidden":
+                first = BrokenRule(event["kernel"], event["example"])
+                log.broken_rules.setdefault(event["rule"], first).launches += 1
+            else:
+                kernel = log.kernels[event["kernel"]]
+                kernel.launches += 1
+                kernel.instructions.update(event["instructions"])
+                kernel.messages.update(event["messages"])
+                kernel.bytes.update(event["bytes"])
+    return log

@@ -1,0 +1,77 @@
+"""Reading a zebin, the ELF file in which Intel's graphics compiler leaves a module."""
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import yaml
+from elftools.elf.elffile import ELFFile
+from elftools.elf.relocation import RelocationSection
+from elftools.elf.sections import SymbolTableSection
+
+CODE_PREFIX = ".text."
+DATA_PREFIX = ".data."
+_ZEROS_PREFIX = ".bss."
+
+
+@dataclass(frozen=True)
+class Symbol:
+    name: str
+    section: str | None  # None if the module does not define it
+    offset: int
+    size: int
+
+
+@dataclass(frozen=True)
+class Relocation:
+    section: str
+    offset: int
+    type: int
+    symbol: Symbol
+    addend: int
+
+
+class Zebin:
+    def __init__(self, binary: bytes) -> None:
+        self._elf = ELFFile(io.BytesIO(binary))
+        self._sections = list(self._elf.iter_sections())
+        tables = (each for each in self._sections if isinstance(each, SymbolTableSection))
+        self.symbols = [self._symbol(entry) for table in tables for entry in table.iter_symbols()]
+        text = next(each for each in self._sections if each.name == ".ze_info").data()
+        self.metadata: dict[str, Any] = yaml.safe_load(text.rstrip(b"\0"))
+
+    def code_sections(self) -> list[str]:
+        return [each.name for each in self._sections if each.name.startswith(CODE_PREFIX)]
+
+    def data_sections(self) -> Iterator[tuple[str, int, bytes]]:
+        """Each one's name, size and contents. The zeros of .bss.X follow .data.X, as one section."""
+        names = (each.name.replace(_ZEROS_PREFIX, DATA_PREFIX) for each in self._sections)
+        for name in dict.fromkeys(name for name in names if name.startswith(DATA_PREFIX)):
+            size = self._size_of(name) + self._size_of(name.replace(DATA_PREFIX, _ZEROS_PREFIX))
+            yield name, size, b"".join(each.data() for each in self._sections if each.name == name)
+
+    def relocations(self) -> Iterator[Relocation]:
+        """Those of code and data, and not of debugging information."""
+        for table in self._sections:
+            if not isinstance(table, RelocationSection):
+                continue
+            section = self._sections[table["sh_info"]].name
+            if section.startswith((CODE_PREFIX, DATA_PREFIX)):
+                for entry in table.iter_relocations():
+                    symbol = self.symbols[entry["r_info_sym"]]
+                    addend = entry["r_addend"] if entry.is_RELA() else 0
+                    yield Relocation(
+                        section, entry["r_offset"], entry["r_info_type"], symbol, addend
+                    )
+
+    def _size_of(self, section: str) -> int:
+        return sum(each["sh_size"] for each in self._sections if each.name == section)
+
+    def _symbol(self, entry: Any) -> Symbol:
+        index, offset = entry["st_shndx"], entry["st_value"]
+        section = self._sections[index].name if isinstance(index, int) else None
+        if section and section.startswith(_ZEROS_PREFIX):
+            section = section.replace(_ZEROS_PREFIX, DATA_PREFIX)
+            offset += self._size_of(section)
+        return Symbol(entry.name, section, offset, entry["st_size"])
