@@ -63,7 +63,9 @@ def run(args: argparse.Namespace) -> int:
         if len(shown) < len(group):
             console.print(f"  ... and {len(group) - len(shown):,} more, which --all lists")
     lost = sum(change.loses_a_pass for change in changed)
-    console.print(f"\nOld: {wording.tally(old)}\nNew: {wording.tally(new)}")
+    console.print()
+    for label, report in (("Old", old), ("New", new)):
+        console.print(f"{label}{' (simulated)' * report.simulated}: {wording.tally(report)}")
     if lost:
         console.print(f"Passes lost or missing: {lost:,}.", style="bold red")
     else:

@@ -49,6 +49,8 @@ def _by_reason(report: Report) -> dict[tuple[str, str], list[Record]]:
         has_decided = record.outcome in report.failing_outcomes
         if record.outcome in ("xfail", "xpass", "unsupported") and not has_decided:
             groups[record.outcome, wording.excuse(record) or record.message].append(record)
+    for record in report.passes_with_forbidden_messages():
+        groups[record.outcome, wording.forbidden_messages(record)].append(record)
     return dict(sorted(groups.items()))
 
 

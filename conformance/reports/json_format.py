@@ -33,6 +33,8 @@ def record_json(record: Record) -> str:
 def report_json(report: Report) -> str:
     """One line for each case, so that grep and diff work on it."""
     head = {"format": FORMAT, "ok": not report.objection(), "counts": report.counts()}
+    if report.simulated:
+        head["passes_with_forbidden_messages"] = len(report.passes_with_forbidden_messages())
     head |= {key: value for key, value in vars(report).items() if key != "cases"}
     lines = [f' "{key}": {json.dumps(value, default=vars)},\n' for key, value in head.items()]
     cases = ",\n".join(f"  {record_json(record)}" for record in report.cases)

@@ -45,6 +45,8 @@ def _add_suite(root: Element, report: Report, name: str, records: Sequence[Recor
             message = wording.printable(record.message.partition("\n")[0])
             detail = SubElement(case, tag, type=record.outcome, message=message)
             detail.text = wording.explanation(record)
+        elif note := wording.forbidden_messages(record):
+            SubElement(case, "system-out").text = wording.printable(note)
         if record.log:
             SubElement(case, "system-err").text = wording.printable(record.log)
     _count(suite, sum(record.seconds for record in records))

@@ -54,6 +54,7 @@ class Record:
     reproduce: str = ""
     stage: Stage = ""
     launches: int = 0  # those of its kernel that are proven to have run
+    broken_2d_rules: tuple[str, ...] = ()  # by its kernel's messages; only a simulator can tell
 
     @property
     def module(self) -> str:
@@ -105,6 +106,7 @@ class Report:
     devices: tuple[Device, ...]
     offset_overloads: str = ""
     compile_only: bool = False
+    simulated: bool = False  # its device is the virtual PVC
     strict: bool = False  # no excuse counts
     level: str = ""
     keyword: str = ""
@@ -128,6 +130,10 @@ class Report:
     def counts(self) -> dict[Outcome, int]:
         counted = Counter(record.outcome for record in self.cases)
         return {outcome: counted[outcome] for outcome in OUTCOMES if counted[outcome]}
+
+    def passes_with_forbidden_messages(self) -> list[Record]:
+        """Hardware may fail these: the simulator does a forbidden message's arithmetic ideally."""
+        return [case for case in self.cases if case.outcome == "pass" and case.broken_2d_rules]
 
     @property
     def failing_outcomes(self) -> tuple[Outcome, ...]:
@@ -176,6 +182,7 @@ class Report:
             "profile": self.arch,
             "back end": self.backend,
             "--compile-only": self.compile_only,
+            "being simulated": self.simulated,
             "--level": self.level,
             "-k": self.keyword,
             "--seed": self.seed,
@@ -189,7 +196,8 @@ class Report:
 
     def command_for(self, record: Record) -> str:
         """The shell command that runs one case again, as this run did."""
-        words = ["pyjm", "conform"]
+        words = ["pyjm", "simulate", "--"] if self.simulated else []
+        words += ["pyjm", "conform"]
         if self.compile_only:
             words += ["--compile-only"]
         else:

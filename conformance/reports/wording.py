@@ -49,12 +49,22 @@ def scope(report: Report) -> str:
     """What the verdict is a verdict on."""
     if report.compile_only:
         return "Nothing ran: these kernels were only compiled, which says nothing of their results."
+    if report.simulated:
+        judged = "pyjm's portable code" if report.backend == "portable" else "the native back end"
+        return (
+            f"This run was simulated. It judges Intel's graphics compiler and {judged}, and says "
+            "nothing of silicon, rounding inside dpas, races or speed."
+        )
     if report.backend == "portable":
         return "A portable run judges pyjm, not matrix hardware: no matrix engine was used."
     return "A native run judges the device's matrix hardware, its driver and the SYCL compiler."
 
 
 def verdict(report: Report) -> str:
+    return f"{_verdict_word(report)} (simulated)" if report.simulated else _verdict_word(report)
+
+
+def _verdict_word(report: Report) -> str:
     if not report.finished:
         return "INCOMPLETE"
     if report.objection():
@@ -63,7 +73,11 @@ def verdict(report: Report) -> str:
 
 
 def tally(report: Report) -> str:
-    parts = [f"{count:,} {outcome}" for outcome, count in report.counts().items()]
+    counts: dict[str, int] = {**report.counts()}
+    if doubtful := len(report.passes_with_forbidden_messages()):
+        clean = counts.pop("pass") - doubtful
+        counts = {"pass": clean, "pass with a forbidden 2D message": doubtful} | counts
+    parts = [f"{count:,} {outcome}" for outcome, count in counts.items()]
     if report.planned > len(report.cases):
         parts.append(f"{report.planned - len(report.cases):,} not run")
     return ", ".join(parts) or "no results"
@@ -81,9 +95,14 @@ def excuse(record: Record) -> str:
     return f"{source[record.excuse.kind]}: {record.excuse.reason}"
 
 
+def forbidden_messages(record: Record) -> str:
+    rules = "; ".join(record.broken_2d_rules)
+    return f"It sent a 2D message that Intel's extensions forbid: {rules}" if rules else ""
+
+
 def explanation(record: Record) -> str:
     """All that is known of a result that is not a plain success, except its log."""
-    parts = [record.message, *record.cell_map, excuse(record)]
+    parts = [record.message, *record.cell_map, excuse(record), forbidden_messages(record)]
     parts += [f"Rule: {record.rule}"] if record.rule else []
     parts += [f"Reproduce: {record.reproduce}"] if record.reproduce else []
     return printable("\n".join(filter(None, parts)))

@@ -13,6 +13,7 @@ from pyjm._errors import NoRoomError
 from pyjm._runtime.program import DeviceKernel, load_kernel
 from pyjm._runtime.room import is_full, no_room
 from pyjm._runtime.target import Target
+from pyjm._simulator.driver_reports import DEVICE_NAME, take_broken_rules
 
 from .. import compile_only
 from ..case import Case, KernelSource, KnownFault, Mismatch, OtherReading, Unsupported
@@ -99,6 +100,8 @@ class Executor:
         if failure and output:
             failure = replace(failure, log=shortened(f"{failure.log}\n{output}"))
         record = _excused_by_case(record_of(case, self._device, self._settings, failure), error)
+        if self._target and self._target.device.name == DEVICE_NAME:
+            record = replace(record, broken_2d_rules=take_broken_rules())
         return replace(record, launches=launches, seconds=round(time.monotonic() - started, 4))
 
     def _begin(self, case: Case) -> None:

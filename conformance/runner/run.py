@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pyjm._runtime.program import is_translated
 from pyjm._runtime.room import is_full, no_room
+from pyjm._simulator.driver_reports import DEVICE_NAME
 
 from ..case import KernelSource
 from ..citations import RULES
@@ -56,6 +57,7 @@ class Run:
             devices=tuple(devices),
             offset_overloads=machine.whose_offset_overloads(settings.arch, settings.backend),
             compile_only=settings.compile_only,
+            simulated=any(device.name == DEVICE_NAME for device in devices),
             strict=strict,
             level=settings.level,
             keyword=self._selection.keyword,

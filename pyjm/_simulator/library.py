@@ -13,8 +13,7 @@ from pyjm._errors import CompileError, DeviceError
 from pyjm._isa.ocloc import find_ocloc
 from pyjm._runtime import cache as disk
 from pyjm._runtime.executables import find_program, run_program
-
-NAME = "libze_loader.so.1"
+from pyjm._simulator.driver_reports import LIBRARY_NAME
 
 # The simulator changes the host's rounding mode, and must round exactly where it says so.
 _FLAGS = (
@@ -26,7 +25,12 @@ _FLAGS = (
     "-ffp-contract=off",
 )
 # Its own functions must be the ones that it calls, even if a real loader is in the process too.
-_LINK_FLAGS = ("-shared", "-pthread", "-Wl,-Bsymbolic,-z,nodelete,-z,defs", f"-Wl,-soname,{NAME}")
+_LINK_FLAGS = (
+    "-shared",
+    "-pthread",
+    "-Wl,-Bsymbolic,-z,nodelete,-z,defs",
+    f"-Wl,-soname,{LIBRARY_NAME}",
+)
 _TABLE_HEADERS = ("ze_ddi.h", "zet_ddi.h", "zes_ddi.h", "zer_ddi.h", "layers/zel_tracing_ddi.h")
 
 
@@ -55,7 +59,7 @@ def library() -> bytes:
     keys = {path: disk.key_of(common, text) for path, text in sources.items()}
     key = disk.key_of(list(keys.values()), tables, _LINK_FLAGS)
     if entry := disk.read(key):
-        return entry[NAME]
+        return entry[LIBRARY_NAME]
 
     print("pyjm simulate: building the simulator, which is then cached", file=sys.stderr)
     with tempfile.TemporaryDirectory(prefix="pyjm-") as name:
@@ -66,11 +70,11 @@ def library() -> bytes:
         try:
             with ThreadPoolExecutor(os.cpu_count()) as pool:
                 objects = list(pool.map(lambda it: _object(compiler, *it, folder), keys.items()))
-            run_program([compiler, *objects, *_LINK_FLAGS, "-o", NAME], folder)
+            run_program([compiler, *objects, *_LINK_FLAGS, "-o", LIBRARY_NAME], folder)
         except CompileError as error:
             raise CompileError("the simulator did not build.", error.log) from None
-        built = (folder / NAME).read_bytes()
-    disk.write(key, {NAME: built})
+        built = (folder / LIBRARY_NAME).read_bytes()
+    disk.write(key, {LIBRARY_NAME: built})
     return built
 
 

@@ -10,15 +10,14 @@ from pathlib import Path
 from pyjm._isa import ocloc
 from pyjm._restrictions.profiles import PROFILES
 from pyjm._simulator import library
+from pyjm._simulator.driver_reports import DEVICE_NAME, LIBRARY_NAME
 from pyjm._simulator.log import Log, read_log
-
-DEVICE_NAME = "pyjm virtual PVC (simulated)"
 
 
 class VirtualPVC:
     def __init__(self, folder: Path, *, stats: bool) -> None:
         compiler = ocloc.version(PROFILES["pvc"])
-        (folder / library.NAME).write_bytes(library.library())
+        (folder / LIBRARY_NAME).write_bytes(library.library())
         (folder / "log").touch()
         (folder / "interrupts").write_bytes(bytes(8))
         self._folder, self._interrupts = folder, 0

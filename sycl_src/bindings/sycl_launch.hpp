@@ -1,6 +1,7 @@
 // Kernel launches and copies. Each waits for its work, so no memory is in use after it returns.
 #pragma once
 
+#include "level_zero_api.hpp"
 #include "sycl_interrupt.hpp"
 
 #include <sycl/sycl.hpp>
@@ -50,7 +51,13 @@ inline void launch(sycl::queue &queue, const sycl::kernel &kernel, const sizes &
     else handler.parallel_for(sycl::nd_range(to_range<3>(global), to_range<3>(local)), kernel);
   };
   const interrupt_watch watch;
-  queue.submit(submit).wait_and_throw();
+  try {
+    queue.submit(submit).wait_and_throw();
+  } catch (const sycl::exception &error) {
+    const std::string words = ze::last_error(queue);
+    if (words.empty()) throw;
+    throw std::runtime_error(error.what() + (". The driver's last message: " + words));
+  }
 }
 
 // Copies `rows` runs of `bytes`, which lie `pitch` bytes apart on both sides.

@@ -66,11 +66,6 @@ ze_result_t zeDriverGetExtensionFunctionAddress(ze_driver_handle_t, const char *
   return ZE_RESULT_ERROR_INVALID_ARGUMENT;
 }
 
-ze_result_t zeDriverGetLastErrorDescription(ze_driver_handle_t, const char **text) {
-  *text = "see what pyjm simulate has printed";
-  return success;
-}
-
 ze_result_t zeDeviceGet(ze_driver_handle_t, uint32_t *count, ze_device_handle_t *devices) {
   return list_of_one(count, devices, [](auto &it) { it = &device; });
 }

@@ -14,10 +14,11 @@
 namespace pyjm::driver {
 namespace {
 
+thread_local std::string last_fault;
+
 // Of this process, since pyjm last asked.
 struct recent_reports {
   std::mutex mutex;
-  std::string fault;
   std::set<std::string> broken_rules;
 };
 
@@ -68,8 +69,7 @@ void report_fault(const std::string &subject, const std::string &cause) {
   const std::string text = "fault in " + subject + ": " + cause;
   std::fprintf(stderr, "pyjm simulate: %s\n", text.c_str());
   log(R"({"event": "fault", "text": )" + json_string(text) + "}\n");
-  const std::lock_guard lock(recent().mutex);
-  recent().fault = text;
+  last_fault = "simulated " + text;
 }
 
 void report_launch(const std::string &kernel, const simulator::launch_result &result) {
@@ -102,16 +102,12 @@ std::uint64_t interrupts_so_far() {
 
 } // namespace pyjm::driver
 
-// Level Zero has no place for these two, so pyjm asks for them by name. Each answers once.
-
-PYJM_EXPORT const char *pyjm_take_fault() {
-  thread_local std::string text;
-  const std::lock_guard lock(pyjm::driver::recent().mutex);
-  text = std::exchange(pyjm::driver::recent().fault, {});
-  return text.c_str();
+ze_result_t zeDriverGetLastErrorDescription(ze_driver_handle_t, const char **text) {
+  *text = pyjm::driver::last_fault.c_str();
+  return pyjm::driver::success;
 }
 
-// A line for each rule that a 2D message has broken.
+// Level Zero has no place for this, so pyjm asks for it by name. It gives a line for each rule.
 PYJM_EXPORT const char *pyjm_take_broken_rules() {
   thread_local std::string text;
   text.clear();
