@@ -73,7 +73,7 @@ def _verdict_word(report: Report) -> str:
 
 
 def tally(report: Report) -> str:
-    counts: dict[str, int] = {**report.counts()}
+    counts = {str(outcome): count for outcome, count in report.counts().items()}
     if doubtful := len(report.passes_with_forbidden_messages()):
         clean = counts.pop("pass") - doubtful
         counts = {"pass": clean, "pass with a forbidden 2D message": doubtful} | counts

@@ -88,8 +88,8 @@ def _print_summary(log: Log) -> None:
     lines = []
     if log.broken_rules:
         lines.append(
-            "pyjm simulate: some 2D block messages broke the rules of Intel's extensions. They were "
-            "simulated with ideal arithmetic, which hardware does not promise."
+            "pyjm simulate: some 2D block messages broke the rules of Intel's extensions. They "
+            "were simulated with ideal arithmetic, which hardware does not promise."
         )
     for rule, it in log.broken_rules.items():
         lines.append(f"  {rule}, in {counted(it.launches, 'launch', 'launches')}")

@@ -1,4 +1,4 @@
-"""Building the simulator and its stand-in driver, on first use. No wheel has Level Zero's headers."""
+"""Building the simulator and its driver on first use, since no wheel has Level Zero's headers."""
 
 import hashlib
 import os
@@ -6,6 +6,7 @@ import re
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from pyjm import _paths
@@ -32,6 +33,8 @@ _LINK_FLAGS = (
     f"-Wl,-soname,{LIBRARY_NAME}",
 )
 _TABLE_HEADERS = ("ze_ddi.h", "zet_ddi.h", "zes_ddi.h", "zer_ddi.h", "layers/zel_tracing_ddi.h")
+_TABLE_GETTER = re.compile(r"^(\w+ProcAddrTable)\([^)]*?(\w+_dditable_t) ?\*", re.MULTILINE)
+_TABLE_MEMBER = re.compile(r"\bze_pfn(\w+)_t\s+(\w+);")
 
 
 def level_zero_headers() -> Path:
@@ -69,7 +72,7 @@ def library() -> bytes:
         keys[str(folder / "tables.cpp")] = disk.key_of(common, tables)
         try:
             with ThreadPoolExecutor(os.cpu_count()) as pool:
-                objects = list(pool.map(lambda it: _object(compiler, *it, folder), keys.items()))
+                objects = list(pool.map(partial(_object, compiler, folder), keys, keys.values()))
             run_program([compiler, *objects, *_LINK_FLAGS, "-o", LIBRARY_NAME], folder)
         except CompileError as error:
             raise CompileError("the simulator did not build.", error.log) from None
@@ -82,7 +85,7 @@ def _digest(paths: list[Path]) -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
-def _object(compiler: str, source: str, key: str, folder: Path) -> str:
+def _object(compiler: str, folder: Path, source: str, key: str) -> str:
     output = folder / f"{key}.o"
     if entry := disk.read(key):
         output.write_bytes(entry["object"])
@@ -101,17 +104,11 @@ def _function_tables(headers: Path, driver_source: str) -> str:
     lines = ["#pragma GCC visibility push(default)"]
     lines += [f"#include <level_zero/{name}>" for name in present]
     for text in ((headers / name).read_text(errors="replace") for name in present):
-        for function, table in re.findall(
-            r"^(\w+ProcAddrTable)\([^)]*?(\w+_dditable_t) ?\*", text, re.MULTILINE
-        ):
+        for getter, table in _TABLE_GETTER.findall(text):
             members = re.search(rf"struct _{table}\s*\{{(.*?)\}}", text, re.DOTALL)
-            entries = re.findall(r"\bze_pfn(\w+)_t\s+(\w+);", members[1] if members else "")
-            filled = "".join(
-                f"table->{member} = ze{name}; "
-                for name, member in entries
-                if f"ze{name}" in defined
-            )
-            lines.append(
-                f"ze_result_t {function}(ze_api_version_t, {table} *table) {{ {filled}return ZE_RESULT_SUCCESS; }}"
-            )
+            lines.append(f"ze_result_t {getter}(ze_api_version_t, {table} *table) {{")
+            for name, member in _TABLE_MEMBER.findall(members[1] if members else ""):
+                if f"ze{name}" in defined:
+                    lines.append(f"  table->{member} = ze{name};")
+            lines.append("  return ZE_RESULT_SUCCESS;\n}")
     return "\n".join(lines)

@@ -45,6 +45,8 @@ public:
   build_server(const build_server &) = delete;
   build_server &operator=(const build_server &) = delete;
 
+  const pid_t owner = getpid(); // a forked child starts a server of its own
+
   std::vector<std::string> ask(const std::vector<std::string> &request) {
     send_number(request.size());
     for (const std::string &field : request) {
@@ -94,7 +96,7 @@ std::vector<std::string> ask_build_server(const std::vector<std::string> &reques
   static std::mutex mutex;
   static build_server *server = nullptr; // not destroyed at exit, when a thread may be using it
   const std::lock_guard lock(mutex);
-  if (server == nullptr) server = new build_server;
+  if (server == nullptr || server->owner != getpid()) server = new build_server;
   try {
     return server->ask(request);
   } catch (...) { // the next build starts another
