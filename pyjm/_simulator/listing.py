@@ -99,6 +99,9 @@ def _decoded(plain: Instruction, text: str, start: int) -> Instruction:
     if operation in _WITHOUT_DESTINATION:
         words.insert(0, "null")
     labelled = (_LABEL.sub(lambda label: str(start + int(label[1])), word) for word in words)
+    operands = tuple(map(_operand, labelled)) or plain.operands
+    if operation.startswith("send"):  # its operands only say where their data starts
+        operands = tuple(replace(it, region=(0, 1, 0)) for it in operands)
     flag_register, flag_half = (parts["flag"] or parts["guard"] or "0.0").split(".")
     return replace(
         plain,
@@ -113,7 +116,7 @@ def _decoded(plain: Instruction, text: str, start: int) -> Instruction:
         flag=(int(flag_register), int(flag_half)),
         saturate="(sat)" in text,
         ends_thread="EOT" in (parts["marks"] or ""),
-        operands=tuple(map(_operand, labelled)) or plain.operands,
+        operands=operands,
     )
 
 
