@@ -73,7 +73,9 @@ private:
     if (!is_one_of("cdiouxX")) not_simulated(std::string("printf's %") + conversion);
     if (kind > float32 && conversion != 'c') return formatted(flags + 'l' + conversion, bits);
     const std::string narrowing = length == "h" || length == "hh" ? length : "";
-    return formatted(flags + narrowing + conversion, static_cast<int>(bits));
+    // A narrow value is not promoted, and the rest of its 32 bits is never written.
+    const type stored = kind == byte ? type::b : kind == int16 ? type::w : type::d;
+    return formatted(flags + narrowing + conversion, static_cast<int>(truncate_to(stored, bits)));
   }
 
   const std::uint8_t *next_, *end_;
