@@ -4,14 +4,24 @@ VENV := .venv
 BIN := $(VENV)/bin
 BUILD_INPUTS := pyproject.toml CMakeLists.txt $(wildcard sycl_src/bindings/* sycl_src/include/pyjm/rules/*)
 CXX_FILES = $(shell find sycl_src conformance examples tests -name '*.hpp' -o -name '*.cpp')
+LEVEL ?= quick
+# Where Debian's cannot be fetched, set PYJM_OCLOC.
+FETCHED_OCLOC := $(if $(PYJM_OCLOC),,.tools/ocloc/bin/ocloc)
+WITH_OCLOC := $(if $(FETCHED_OCLOC),PYJM_OCLOC=$(FETCHED_OCLOC))
+SIMULATE := $(WITH_OCLOC) $(BIN)/pyjm simulate --
 
-.PHONY: conform conform-full test test-slow tools lint mutation benchmark clean
+.PHONY: conform conform-full conform-virtual test test-slow tools lint mutation \
+  benchmark benchmark-virtual clean
 
 conform: $(VENV)/.installed
 	$(BIN)/pyjm conform
 
 conform-full: $(VENV)/.installed
 	$(BIN)/pyjm conform --level full
+
+conform-virtual: $(VENV)/.installed $(FETCHED_OCLOC)
+	$(SIMULATE) $(BIN)/pyjm conform --backend native --arch pvc --level $(LEVEL) \
+	  --expectations conformance/expectations/virtual-pvc.txt
 
 test: $(VENV)/.with-test tools
 	$(BIN)/pytest -n auto --maxprocesses 8 --dist loadfile -m "not slow"
@@ -28,7 +38,7 @@ lint: $(VENV)/.with-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
-	$(BIN)/python tools/tidy.py
+	$(WITH_OCLOC) $(BIN)/python tools/tidy.py
 
 mutation: $(VENV)/.installed
 	$(BIN)/python tools/mutation.py
@@ -36,8 +46,14 @@ mutation: $(VENV)/.installed
 benchmark: $(VENV)/.with-benchmark
 	$(BIN)/python benchmarks/run.py --chart docs/performance.svg
 
+benchmark-virtual: $(VENV)/.installed $(FETCHED_OCLOC)
+	$(WITH_OCLOC) $(BIN)/python benchmarks/simulator.py
+
 clean:
 	rm -rf $(VENV) .tools build
+
+.tools/ocloc/bin/ocloc: | $(VENV)/.installed
+	$(BIN)/pyjm fetch .tools/ocloc
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -1,18 +1,21 @@
-"""Runs clang-tidy on the bindings, and on the headers and kernels with both back ends.
+"""Runs clang-tidy on the bindings and the simulator, and on the headers and kernels.
 
 PyPI's clang-tidy has no SYCL front end, so it sees the kernels as a host compiler does.
 """
 
 import importlib.util
+import os
 import subprocess
 import sys
 import sysconfig
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from os import cpu_count
 from pathlib import Path
 
 import pybind11
+
+from pyjm import DeviceError
+from pyjm._simulator.library import level_zero_headers
 
 ROOT = Path(__file__).resolve().parent.parent
 PREFIX = Path(sys.prefix)
@@ -38,6 +41,20 @@ def tidy(source: Path, *flags: str) -> bool:
     return result.returncode == 0
 
 
+def simulator_jobs(folder: Path) -> list[tuple[Path, list[str]]]:
+    """The stand-in driver needs Level Zero's headers, which come with ocloc."""
+    core = sorted(ROOT.glob("sycl_src/simulator/core/*.cpp"))
+    try:
+        (folder / "level_zero").symlink_to(level_zero_headers())
+    except DeviceError as error:
+        if os.environ.get("PYJM_REQUIRE_TOOLS") == "1":
+            raise
+        print(f"The simulator's driver is not linted: {error}")
+        return [(path, []) for path in core]
+    driver = sorted(ROOT.glob("sycl_src/simulator/driver/*.cpp"))
+    return [(path, [f"-isystem{folder}"]) for path in core + driver]
+
+
 def main() -> int:
     bindings = ROOT / "sycl_src/bindings"
     jobs: list[tuple[Path, list[str]]] = [
@@ -45,6 +62,7 @@ def main() -> int:
         (bindings / "dlpack.cpp", []),
     ]
     with tempfile.TemporaryDirectory() as folder:
+        jobs += simulator_jobs(Path(folder))
         if (PREFIX / "include/sycl").is_dir():
             headers = [
                 *(ROOT / "sycl_src/include/pyjm" / name for name in UNREACHED),
@@ -68,7 +86,7 @@ def main() -> int:
                 (ROOT / "sycl_src/include/pyjm/checks/to_printf.hpp", common),
                 (kernels, [*common, "-DPYJM_PORTABLE=0"]),
             ]
-        with ThreadPoolExecutor(cpu_count()) as pool:
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
             return int(not all(list(pool.map(lambda job: tidy(job[0], *job[1]), jobs[::-1]))))
 
 

@@ -1,6 +1,7 @@
 """The suite on a GPU whose builds are real and whose kernels never run."""
 
 import json
+import shutil
 from collections import Counter
 
 import pytest
@@ -57,6 +58,11 @@ def test_on_opencl(null_driver, keyword):
     assert "xfail" in report["counts"]
 
 
+def test_a_node_that_has_lost_its_gpus_does_not_pass_on_its_amx(null_driver):
+    output = null_driver.run(*NATIVE, "--device", "all", status=1, ONEAPI_DEVICE_SELECTOR="*:cpu")
+    assert "it is a spr, and the profile asked for is pvc" in output
+
+
 def test_device_all_refuses_whole_cards(null_driver):
     whole_cards = {"ZE_FLAT_DEVICE_HIERARCHY": "COMPOSITE"}
     assert "Set it to FLAT" in null_driver.run(*NATIVE, "--device", "all", status=2, **whole_cards)
@@ -65,10 +71,11 @@ def test_device_all_refuses_whole_cards(null_driver):
 def test_the_drivers_compiler_runs_every_time(null_driver, tmp_path):
     """It is what is under test, so neither pyjm's cache nor the driver's may stand in for it."""
     null_driver.variables |= {"NEO_CACHE_PERSISTENT": "1", "NEO_CACHE_DIR": str(tmp_path)}
-    listings = {"IGC_PrintToConsole": "1", "IGC_PrintAfter": "EmitPass"}
+    dumps = {"IGC_ShaderDumpEnable": "1", "IGC_DumpToCustomDir": str(tmp_path / "dumps")}
     for _ in range(2):
-        (case,) = conform(null_driver, "--case", CHECKED_LOAD, **listings)["cases"]
-        assert "IR Dump After" in case["log"]
+        conform(null_driver, "--case", CHECKED_LOAD, **dumps)
+        assert any("load_block2d" in path.read_text() for path in tmp_path.glob("dumps/*.asm"))
+        shutil.rmtree(tmp_path / "dumps")
 
 
 def test_the_drivers_fallback_flag_switches_checked_access_off(null_driver):
