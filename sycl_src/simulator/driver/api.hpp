@@ -7,6 +7,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <exception>
 #include <new>
 #include <string>
@@ -46,14 +47,13 @@ Structure *find_extension(const void *next, ze_structure_type_t type) {
 
 // Zeroes a structure of properties, and keeps its place in the caller's chain.
 template <typename Properties> Properties &cleared(Properties &it) {
-  Properties empty{};
-  empty.stype = it.stype;
-  empty.pNext = it.pNext;
-  return it = empty;
+  constexpr std::size_t head = sizeof(ze_base_properties_t);
+  std::memset(reinterpret_cast<char *>(&it) + head, 0, sizeof it - head);
+  return it;
 }
 
 // No exception may cross into the SYCL runtime.
-template <typename Action> ze_result_t guarded(Action action) {
+template <typename Action> ze_result_t guarded(const Action &action) {
   try {
     return action();
   } catch (const std::bad_alloc &) {

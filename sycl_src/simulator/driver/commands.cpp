@@ -24,7 +24,7 @@ template <typename Action>
 ze_result_t append(ze_command_list_handle_t list, ze_event_handle_t done, uint32_t wait_count,
                    ze_event_handle_t *waits, Action action) {
   return guarded([&] {
-    auto command = [=, waits = std::vector(waits, waits + wait_count)] {
+    const auto command = [=, waits = std::vector(waits, waits + wait_count)] {
       for (ze_event_handle_t event : waits) event->wait(UINT64_MAX);
       const std::uint64_t start = nanoseconds_now();
       const bool has_worked = action();
@@ -83,6 +83,7 @@ ze_result_t zeCommandQueueDestroy(ze_command_queue_handle_t queue) {
   return destroy(queue);
 }
 
+// NOLINTBEGIN(misc-const-correctness): Level Zero fixes the signature
 ze_result_t zeCommandQueueExecuteCommandLists(ze_command_queue_handle_t, uint32_t count,
                                               ze_command_list_handle_t *lists,
                                               ze_fence_handle_t fence) {
@@ -93,6 +94,7 @@ ze_result_t zeCommandQueueExecuteCommandLists(ze_command_queue_handle_t, uint32_
   if (fence != nullptr) fence->is_set = true;
   return status;
 }
+// NOLINTEND(misc-const-correctness)
 
 ze_result_t zeCommandQueueSynchronize(ze_command_queue_handle_t, uint64_t) {
   return success;

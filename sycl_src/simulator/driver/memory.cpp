@@ -35,6 +35,7 @@ ze_result_t zeMemAllocShared(ze_context_handle_t, const ze_device_mem_alloc_desc
   return allocate(ZE_MEMORY_TYPE_SHARED, size, alignment, pointer);
 }
 
+// NOLINTNEXTLINE(misc-const-correctness): Level Zero fixes the signature
 ze_result_t zeMemFree(ze_context_handle_t, void *pointer) {
   return simulator::release(pointer) ? success : ZE_RESULT_ERROR_INVALID_ARGUMENT;
 }
