@@ -44,7 +44,7 @@ def driver_options(image: Image, flags: Sequence[str], driver: Driver) -> str:
     return " ".join(filter(None, options))
 
 
-def register_mode(flags: Sequence[str]) -> str:
+def _register_mode(flags: Sequence[str]) -> str:
     """The driver's option for the last -ftarget-register-alloc-mode, or for icpx's default."""
     modes = [
         mode
@@ -61,12 +61,13 @@ def register_mode(flags: Sequence[str]) -> str:
 
 
 def _from_flags(image: Image, flags: Sequence[str], driver: Driver) -> list[str]:
+    register_mode = _register_mode(flags)  # a bad one is refused on every device
     debug_levels = [flag for flag in flags if flag in ("-g", "-g0", "-g1", "-g2", "-g3")]
     is_precise = {"-foffload-fp32-prec-div", "-foffload-fp32-prec-sqrt"} & set(flags)
     prefix = "-ze" if driver.is_level_zero else "-cl"
     return [
         "-g" if debug_levels and debug_levels[-1] != "-g0" else "",
-        register_mode(flags) if driver.is_pvc else "",
+        register_mode if driver.is_pvc else "",
         _COMPILE_FAST if driver.is_gpu and "-ftarget-compile-fast" in flags else "",
         f"{prefix}-fp32-correctly-rounded-divide-sqrt" if is_precise else "",
         image.driver_options,

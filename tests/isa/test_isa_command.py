@@ -1,6 +1,7 @@
 """pyjm isa, from a file to its table."""
 
 import json
+from pathlib import Path
 
 import pytest
 from isa_kernels import GEMM, PREAMBLE
@@ -90,12 +91,31 @@ def test_json_has_every_kernel_even_after_one_that_fails(isa, source, needs_comp
     assert [field for field, count in by_columns["total"].items() if count] == ["other_stores"]
 
 
-def test_large_registers_cure_a_spill(isa, source, needs_compiler):
+@pytest.mark.parametrize("name", ["gemm", "gap"])
+def test_json_keeps_every_key_and_type_of_release_0_1(isa, source, needs_compiler, name):
+    def assert_keeps(old, new):
+        assert type(new) is type(old)
+        if isinstance(old, dict):
+            for key in old:
+                assert_keeps(old[key], new[key])
+        elif isinstance(old, list):
+            assert_keeps(old[0], new[0])
+
     needs_compiler("pvc")
-    small, large = (
+    released = json.loads((Path(__file__).parent / f"fixtures/release-0.1-{name}.json").read_text())
+    today = json.loads(isa(source, "--json", "--kernel", name)[1])
+    assert_keeps(released, today)
+    assert today["format"] == released["format"]
+
+
+def test_large_registers_cure_a_spill(isa, source, needs_compiler):
+    """On PVC a stock program lets the compiler choose them, and on BMG it has to ask."""
+    needs_compiler("pvc")
+    small, large, automatic = (
         kernels_in(isa(source, "--json", "--kernel", "crowded", *flags)[1])["crowded"]
-        for flags in ([], ["--large-registers"])
+        for flags in (["--arch", "bmg"], ["--arch", "bmg", "--large-registers"], ["--arch", "pvc"])
     )
+    assert (automatic["registers"], automatic["spill_bytes"]) == (256, 0)
     assert small["spill_bytes"] >= (20 * 8 - 128) * 64
     assert small["total"]["other_loads"] == small["total"]["other_stores"] == 0
     assert (large["registers"], large["spill_bytes"]) == (256, 0)

@@ -70,6 +70,25 @@ def test_stats_count_what_each_kernel_did(simulate):
     assert instructions > dpas
 
 
+def test_the_runtimes_v2_adapter(simulate):
+    """It is the default on later GPUs, and passes a kernel's arguments in another way."""
+    code = '''
+        kernel = pyjm.Kernel("""
+            struct pair { short first; long second; };
+            using memory = sycl::ext::oneapi::experimental::work_group_memory<int[]>;
+            PYJM_KERNEL(1) k(long *out, char unused, pair values, memory shared) {
+              shared[15] = values.first;
+              *out = static_cast<volatile int *>(&shared[0])[15] + values.second;
+            }""", "k")
+        out = np.zeros(1, "i8")
+        pair = np.array((2, 2**40), np.dtype("i2,i8", align=True))[()]
+        kernel(16, 16, out, 0, pair, pyjm.LocalMemory(64))
+        print(out[0], pyjm.Target().device.sycl_platform.name)
+    '''
+    out, _ = simulate.python(code, env=os.environ | {"SYCL_UR_USE_LEVEL_ZERO_V2": "1"})
+    assert re.fullmatch(f"{2**40 + 2} .*Level-Zero V2\n", out)
+
+
 def test_a_second_process_calls_no_compiler(simulate, tmp_path):
     variables = simulate.after_each_ocloc(f'echo "$1" >> "{tmp_path}/calls"')
     name = f"never_built_{os.urandom(8).hex()}"

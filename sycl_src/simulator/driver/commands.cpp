@@ -204,3 +204,27 @@ ze_result_t zeCommandListAppendLaunchKernel(ze_command_list_handle_t list,
   return append(list, done, wait_count, waits,
                 [as_it_is_now = *kernel, count = *groups] { return launch(as_it_is_now, count); });
 }
+
+// The runtime's v2 adapter launches in this way.
+#if ZE_API_VERSION_CURRENT_M >= ZE_MAKE_VERSION(1, 14)
+// NOLINTBEGIN(misc-const-correctness): Level Zero fixes the signature
+ze_result_t zeCommandListAppendLaunchKernelWithArguments(
+    ze_command_list_handle_t list, ze_kernel_handle_t kernel, const ze_group_count_t groups,
+    const ze_group_size_t size, void **values, const void *, ze_event_handle_t done,
+    uint32_t wait_count, ze_event_handle_t *waits) {
+  const ze_result_t status =
+      zeKernelSetGroupSize(kernel, size.groupSizeX, size.groupSizeY, size.groupSizeZ);
+  if (status != success) return status;
+  // The values come with no sizes, so each is taken as far as the kernel reads it.
+  for (simulator::kernel_argument &argument : kernel->arguments) argument = {};
+  for (const simulator::payload_field &field : kernel->code->payload) {
+    const std::size_t index = field.argument, end = field.source_offset + field.size;
+    if (field.kind == "local_pointer")
+      zeKernelSetArgumentValue(kernel, index, simulator::load<std::size_t>(values[index]), nullptr);
+    else if (field.kind.rfind("arg_by", 0) == 0 && end > kernel->arguments[index].size)
+      zeKernelSetArgumentValue(kernel, index, end, values[index]);
+  }
+  return zeCommandListAppendLaunchKernel(list, kernel, &groups, done, wait_count, waits);
+}
+// NOLINTEND(misc-const-correctness)
+#endif

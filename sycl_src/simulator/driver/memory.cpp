@@ -71,3 +71,22 @@ ze_result_t zeMemGetAddressRange(ze_context_handle_t, const void *pointer, void 
 ze_result_t zeContextMakeMemoryResident(ze_context_handle_t, ze_device_handle_t, void *, size_t) {
   return success;
 }
+
+ze_result_t zeContextEvictMemory(ze_context_handle_t, ze_device_handle_t, void *, size_t) {
+  return success;
+}
+
+// Processes cannot share memory, but the runtime's v2 adapter starts only if these three exist.
+
+ze_result_t zeMemGetIpcHandle(ze_context_handle_t, const void *, ze_ipc_mem_handle_t *) {
+  return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
+}
+
+ze_result_t zeMemOpenIpcHandle(ze_context_handle_t, ze_device_handle_t, ze_ipc_mem_handle_t,
+                               ze_ipc_memory_flags_t, void **) {
+  return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
+}
+
+ze_result_t zeMemCloseIpcHandle(ze_context_handle_t, const void *) {
+  return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
+}
