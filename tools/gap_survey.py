@@ -76,6 +76,7 @@ def probe_modules(arch: str, operations: Sequence[Operation]) -> dict[Operation,
                 backend="native",
                 includes=probes.INCLUDES,
                 sub_group_size=lanes,
+                options=["-DPYJM_WORKAROUNDS=0"],  # the compiler is what is surveyed
             )
             modules |= {named[name]: module for name, module in translate(source).items()}
     return modules

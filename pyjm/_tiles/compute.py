@@ -40,12 +40,6 @@ def joint_matrix_fill(
     errors = judge(replace(window, height=height, width=width)).errors
     if out_of_range := [finding for finding in errors if finding.rule == "bounds"]:
         raise RestrictionError(out_of_range)
-    is_narrow_operand = kind.use != "accumulator" and kind.element.per_word > 1
-    if checked and is_narrow_operand and target.backend == "native":
-        raise DeviceError(
-            "Intel's compiler writes one element of each word in a checked fill of an 8- or 16-bit "
-            'A or B. Use a checked load, or Target(backend="portable").'
-        )
     result = RestingTile(kind, target, scalar("value", value, kind.element.dtype))
     limits = (height or row + kind.shape[0], width or col + kind.shape[1], row, col)
     kernel = memory_kernel("fill", "checked" if checked else "offset", kind, target)

@@ -63,7 +63,8 @@ def memory_kernel(verb: str, form: str, kind: TileType, target: Target) -> TileK
                 f"{{ fill_tile<call, form::{each}>(tile, at); }}"
             )
     operations = [
-        kind.operation(verb, "regular" if (verb, form) == ("fill", "offset") else form, target),
+        # The headers make a checked fill of a plain one, so the compiler sees no other.
+        kind.operation(verb, "regular" if verb == "fill" else form, target),
         kind.operation("load" if verb == "store" else "store", "offset", target),
     ]
     return TileKernel(target, f"{form}_{verb}", "\n".join(lines), operations)

@@ -1,6 +1,12 @@
 // How the suite's kernels get a tile's contents in and out around the call under test.
 #pragma once
 
+// The suite judges the compiler, so no workaround may stand between them.
+#ifdef PYJM_WORKAROUNDS
+#error "include the suite's headers before <pyjm/matrix.hpp>, and leave PYJM_WORKAROUNDS to them"
+#endif
+#define PYJM_WORKAROUNDS 0
+
 #include <entry.hpp>
 #include <pyjm/matrix.hpp>
 

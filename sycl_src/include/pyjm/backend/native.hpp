@@ -7,8 +7,7 @@
 
 #include <sycl/ext/oneapi/experimental/prefetch.hpp>
 
-namespace pyjm::detail {
-namespace native {
+namespace pyjm::detail::native {
 
 using namespace dpcpp;
 
@@ -206,8 +205,4 @@ PYJM_INLINE float round_to_tf32(float value) {
   return oneapi::round_to_tf32(value);
 }
 
-} // namespace native
-
-namespace backend = native;
-
-} // namespace pyjm::detail
+} // namespace pyjm::detail::native

@@ -6,7 +6,7 @@
 #if PYJM_PORTABLE
 #include <pyjm/backend/portable.hpp>
 #else
-#include <pyjm/backend/native.hpp>
+#include <pyjm/backend/workarounds.hpp>
 #endif
 
 namespace pyjm {
