@@ -8,9 +8,10 @@ import numpy as np
 
 from ..case import Case, Context, by_our_reading
 from ..citations import OPERAND_FILL_WINDOW
+from ..oracle.compiler_faults import faults_of_checked_fill, faults_of_fill
 from ..oracle.elements import FP32, Array
 from ..oracle.layouts import Placement, Tile
-from .harness.compare import expect_equal
+from .harness.compare import expect_equal, naming
 from .harness.elementwise import Subject, subjects
 from .harness.kernel_text import arguments, kind, tile_call
 from .harness.memory import upload
@@ -66,17 +67,21 @@ def _run(subject: Subject, value: float | None, window: Placement | None, contex
         given = tile.element.cast([value])
     buffer = upload(context.target.queue, given)
     expected = np.full(tile.shape, given[0])
+    signed_zero = tile.element == FP32
     if window is None:
         actual = subject.observe(context, [buffer.pointer])
-    else:
-        actual = subject.observe(context, [buffer.pointer], arguments(window))
-        expected[~window.inside(replace(tile, layout="row_major"))] = 0
-    if window is None or tile.use == "accumulator":
-        expect_equal(actual, expected, signed_zero=tile.element == FP32, note=window or "")
+        with naming(partial(faults_of_fill, tile, given, actual)):
+            expect_equal(actual, expected, signed_zero=signed_zero)
         return
-    # A doubtful cell may be filled or zeroed, but can hold nothing else.
-    is_allowed = _doubtful_cells(tile, window) & ((actual == given[0]) | (actual == 0))
-    expect_equal(actual, np.where(is_allowed, actual, expected), note=window)
+    actual = subject.observe(context, [buffer.pointer], arguments(window))
+    expected[~window.inside(replace(tile, layout="row_major"))] = 0
+    agreed = expected
+    if tile.use != "accumulator":
+        # A doubtful cell may be filled or zeroed, but can hold nothing else.
+        is_allowed = _doubtful_cells(tile, window) & ((actual == given[0]) | (actual == 0))
+        agreed = np.where(is_allowed, actual, expected)
+    with naming(partial(faults_of_checked_fill, tile, given, actual, agreed)):
+        expect_equal(actual, agreed, signed_zero=signed_zero, note=window)
     with by_our_reading():
         expect_equal(actual, expected, note=window)
 

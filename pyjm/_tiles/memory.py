@@ -13,6 +13,9 @@ from pyjm._tiles.mirror import InPlace, device_memory
 from pyjm._tiles.request import Request, judge_fallback
 from pyjm._tiles.tile import RestingTile, Tile, TileType, target_of
 
+# The warnings about accesses for which Intel's compiler makes code that drops elements.
+_LOSING_DATA = ("clipping", "single-row-alignment")
+
 
 def joint_matrix_load(
     src: object,
@@ -40,10 +43,10 @@ def joint_matrix_load(
     kind = TileType(element, use_named(use), tile_shape(shape), surface.layout)
     target = resolve_target(target, {"src": surface.view.queue})
     request = Request(row_index, col_index, stride, layout, checked, height, width, fallback)
-    kind, memory = _prepare(request, surface, kind, target, is_store=False)
+    kind, form, memory = _prepare(request, surface, kind, target, is_store=False)
     result = RestingTile(kind, target)
     memory.fetch()
-    memory_kernel("load", request.form, kind, target).run(result, *memory.arguments)
+    memory_kernel("load", form, kind, target).run(result, *memory.arguments)
     return result.collect()
 
 
@@ -67,16 +70,17 @@ def joint_matrix_store(
     target = resolve_target(target, {"dest": surface.view.queue})
     _require_writable(surface)
     request = Request(row_index, col_index, stride, layout, checked, height, width, fallback)
-    kind, memory = _prepare(request, surface, tile._type, target, is_store=True)
+    kind, form, memory = _prepare(request, surface, tile._type, target, is_store=True)
     source = RestingTile(kind, target, tile._values)
     announce_write(dest)
-    memory_kernel("store", request.form, kind, target).run(source, *memory.arguments)
+    memory_kernel("store", form, kind, target).run(source, *memory.arguments)
     memory.write_back()
 
 
 def _prepare(
     request: Request, surface: Surface, kind: TileType, target: Target, is_store: bool
-) -> tuple[TileType, InPlace]:
+) -> tuple[TileType, str, InPlace]:
+    """The tile's type in the memory's layout, the form to use, and the memory."""
     if kind.element.dtype != surface.view.dtype:
         raise TypeError(
             f"{surface.name} has dtype {surface.view.dtype}, but the tile is {kind.element.name}, "
@@ -85,13 +89,17 @@ def _prepare(
         )
     access = request.access(surface, target._profile, kind.element)
     access = replace(access, use=kind.use, shape=kind.shape)
-    if request.form == "fallback":
+    form = request.form
+    if form == "fallback":
         enforce(judge_fallback(access, surface, is_store))
         if is_store and surface.view.may_overlap_itself():
             raise ValueError(f"dest has strides {surface.view.strides}, so its cells overlap.")
     else:
-        enforce(surface.judge(access), stacklevel=3)
-    return replace(kind, layout=access.layout), device_memory(surface, access, target)
+        verdict = surface.judge(access)
+        enforce(verdict, stacklevel=3)
+        if target.backend == "native" and any(it.rule in _LOSING_DATA for it in verdict.warnings):
+            form = "fallback"
+    return replace(kind, layout=access.layout), form, device_memory(surface, access, target)
 
 
 def _require_writable(surface: Surface) -> None:

@@ -9,10 +9,11 @@ from pyjm._restrictions.operation import Operation
 from pyjm._runtime.program import LocalMemory
 
 from ...case import Case, Context, KernelSource, by_our_reading
+from ...oracle.compiler_faults import faults_of_load, faults_of_store
 from ...oracle.elements import WORD_BYTES
 from ...oracle.layouts import Placement, Tile
 from ...oracle.rules import LINE_BYTES, round_up
-from .compare import expect_equal
+from .compare import expect_equal, naming
 from .kernel_text import COMMON_INCLUDES, arguments, entry_point, kind, tile_call
 from .memory import PLAIN_PITCH_BYTES, GuardedTile, PlainArea
 from .placements import Variant
@@ -145,7 +146,9 @@ class Access:
             buffer.write(guard, values)
             self._launch(context, buffer, seen.pointers, by_pointer)
             expected = np.where(at.inside(self.tile), values, np.zeros_like(values))
-            expect_equal(seen.read(), expected, note=f"Guard cells hold {guard}. {at}")
+            actual = seen.read()
+            with naming(partial(faults_of_load, self.tile, at, actual, expected)):
+                expect_equal(actual, expected, note=f"Guard cells hold {guard}. {at}")
 
     def _store(self, at: Placement, context: Context, by_pointer: bool) -> None:
         queue = context.target.queue
@@ -156,4 +159,5 @@ class Access:
             actual = buffer.read()
             # `read` has judged the cells outside the matrix, as guards.
             expected = np.where(at.inside(self.tile), values, actual)
-            expect_equal(actual, expected, note=f"Unwritten cells hold {guard}. {at}")
+            with naming(partial(faults_of_store, self.tile, at, actual, expected, guard)):
+                expect_equal(actual, expected, note=f"Unwritten cells hold {guard}. {at}")

@@ -1,5 +1,8 @@
 """Comparisons that say where a tile is wrong."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from ...case import Mismatch
@@ -12,6 +15,18 @@ def bits_of(values: Array) -> Array:
 
 def draw_map(wrong: Array) -> tuple[str, ...]:
     return tuple("".join(row) for row in np.where(np.atleast_2d(wrong), "X", "."))
+
+
+@contextmanager
+def naming(compiler_faults: Callable[[], list[str]]) -> Iterator[None]:
+    """Starts a mismatch's message with the known faults that account for it. It still fails."""
+    try:
+        yield
+    except Mismatch as mismatch:
+        if not (names := compiler_faults()):
+            raise
+        known = f"Known compiler fault [{', '.join(names)}], described in docs/compiler-faults.md"
+        raise Mismatch(f"{known}: {mismatch}", mismatch.cell_map) from None
 
 
 def expect_same_values(actual: Array, expected: Array, *, note: object = "") -> None:

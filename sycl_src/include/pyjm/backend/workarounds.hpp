@@ -14,27 +14,84 @@
 namespace pyjm::detail {
 namespace workarounds {
 
-// A name that is declared below hides every overload of it in `native`.
 using namespace native;
+using native::fill, native::store; // the overloads below are more specialised, and so preferred
 
-template <typename Group, typename Tile, typename Value>
-PYJM_INLINE void fill(Group group, Tile &tile, Value value) {
-  native::fill(group, tile, value);
+inline constexpr bool is_pvc_or_later = rules::has_block_io(config::engine);
+
+// fill-half-accumulator: after a plain fill, a mad may read the halves as bfloat16. It reads those
+// that apply has written as halves, and 0 is the same in both types.
+template <typename Group, std::size_t Rows, std::size_t Cols>
+PYJM_INLINE void fill(Group group,
+                      oneapi::joint_matrix<Group, half, use::accumulator, Rows, Cols> &tile,
+                      half value) {
+  native::fill(group, tile, convert<half>(0));
+  native::apply(group, tile, [&](half &element) PYJM_INLINE_LAMBDA { element = value; });
 }
 
-// The compiler's checked fill takes an address for a 16-bit value, and leaves most of an 8-bit tile
-// unwritten. Its plain fill and its apply are right.
+// checked-fill-address and checked-fill-partial: no 8- or 16-bit tile gets the value. Wider types
+// come this way too, since the compiler has no checked fill for some numbers of rows.
 template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Cols, layout Layout,
           typename Value>
 PYJM_INLINE void fill(Group group, oneapi::joint_matrix<Group, T, Use, Rows, Cols, Layout> &tile,
                       Value value, window limits) {
   require_checked_forms<std::remove_reference_t<decltype(tile)>>();
-  native::fill(group, tile, value);
+  const auto zero = convert<Value>(0);
+  native::fill(group, tile, zero);
   std::uint32_t slot = 0;
   native::apply(group, tile, [&](Value &element) PYJM_INLINE_LAMBDA {
     const position at = slots<T, Use, Rows, Cols>::element_in(group, slot++);
-    element = limits.contains(at) ? value : convert<Value>(0);
+    element = limits.contains(at) ? value : zero;
   });
+}
+
+// checked-store-one-lane: two of the four messages of a 16-bit 1x64 accumulator carry only the
+// first lane's element. So each lane stores its own.
+template <layout Layout, typename Group, typename T, typename Pointer,
+          std::enable_if_t<sizeof(T) == 2 && is_pvc_or_later, int> = 0>
+PYJM_INLINE void store(Group group,
+                       const oneapi::joint_matrix<Group, T, use::accumulator, 1, 64> &tile,
+                       Pointer base, std::size_t stride, layout given, window limits) {
+  oneapi::joint_matrix<Group, T, use::accumulator, 1, 64> changeable;
+  assign(changeable, tile);
+  std::uint32_t slot = 0;
+  native::apply(group, changeable, [&](T &element) PYJM_INLINE_LAMBDA {
+    position at = slots<T, use::accumulator, 1, 64>::element_in(group, slot++);
+    if (given == layout::col_major) at = {at.col, at.row};
+    if (!limits.contains(at)) return;
+    raw_pointer(base)[tile_offset(limits.row_index + at.row, limits.col_index + at.col, stride)] =
+        element;
+  });
+}
+
+// pairing-by-slot: DPC++ pairs the elements of two tiles by their slots, not by their positions.
+template <typename Tile> inline constexpr bool has_two_columns_a_lane = false;
+template <typename Group, typename T, std::size_t Rows, std::size_t Cols, layout Layout>
+inline constexpr bool
+    has_two_columns_a_lane<oneapi::joint_matrix<Group, T, use::a, Rows, Cols, Layout>> =
+        is_pvc_or_later && per_word<T> == 4;
+
+template <typename First, typename Second> constexpr void require_same_slots() {
+  static_assert(has_two_columns_a_lane<First> == has_two_columns_a_lane<Second>,
+                "an 8-bit A is spread over the lanes unlike any other tile, and DPC++'s copy and "
+                "apply would mix up its elements: store the tile, convert it and load it again");
+}
+
+template <typename Group, typename Source, typename Dest>
+PYJM_INLINE void copy(Group group, const Source &source, Dest &dest) {
+  require_same_slots<Source, Dest>();
+  native::copy(group, source, dest);
+}
+
+template <typename Group, typename Tile, typename F>
+PYJM_INLINE void apply(Group group, Tile &tile, F &&function) {
+  native::apply(group, tile, function);
+}
+
+template <typename Group, typename First, typename Second, typename F>
+PYJM_INLINE void apply(Group group, First &first, Second &second, F &&function) {
+  require_same_slots<First, Second>();
+  native::apply(group, first, second, function);
 }
 
 } // namespace workarounds

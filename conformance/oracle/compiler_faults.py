@@ -1,0 +1,94 @@
+"""The wrong results that Intel's graphics compiler is known to give, so that they can be named.
+
+Each function returns the names of the faults that account for a wrong result, and none for any
+other. A name excuses nothing. The names are headings of docs/compiler-faults.md.
+"""
+
+import numpy as np
+
+from .elements import BF16, FP16, Array
+from .layouts import Placement, Tile
+from .rules import LINE_BYTES, is_single_row, risks_clipping
+
+_LANES = 16
+_PRIVATE_BYTES = 1024  # more than a checked fill's kernel has; an address is an offset into them
+
+
+def faults_of_load(tile: Tile, at: Placement, actual: Array, expected: Array) -> list[str]:
+    return _clipping(tile, at, actual, expected, lost=0)
+
+
+def faults_of_store(
+    tile: Tile, at: Placement, actual: Array, expected: Array, guard: float
+) -> list[str]:
+    if at.extent is not None and is_single_row(tile) and tile.element.size == 2:
+        message, lane = np.divmod(np.arange(tile.cols), _LANES)
+        is_copied = (message % 2 == 0) | (lane == 0)
+        is_right = _equal(actual, expected)[0]
+        return ["checked-store-one-lane"] if is_right[is_copied].all() else []
+    return _clipping(tile, at, actual, expected, lost=guard)
+
+
+def faults_of_fill(tile: Tile, value: Array, actual: Array) -> list[str]:
+    """For an accumulator that was seen through a mad."""
+    if (tile.use, tile.element) != ("accumulator", FP16):
+        return []
+    return ["fill-half-accumulator"] if _equal(actual, value.view(BF16.dtype)).all() else []
+
+
+def faults_of_checked_fill(tile: Tile, value: Array, actual: Array, expected: Array) -> list[str]:
+    if tile.element.per_word == 1:
+        return []
+    is_written, is_right = _written_by_checked_fill(tile), _equal(actual, expected)
+    faults = [] if is_right[~is_written].all() else ["checked-fill-partial"]
+    written = actual[is_written]
+    if tile.element.size == 1:
+        is_described = is_right[0, 0] and (_equal(written, value) | (written == 0)).all()
+        return faults if is_described else []
+    if faults:  # a NaN among the unwritten elements spreads to those that are summed with it
+        written = written[~np.isnan(written)]
+    bits = tile.element.cast(written).view(np.uint16)
+    if (bits >= _PRIVATE_BYTES).any():
+        return []
+    return ["checked-fill-address", *faults] if bits.any() else faults
+
+
+def _equal(actual: Array, expected: Array | float) -> Array:
+    with np.errstate(invalid="ignore"):
+        equal: Array = actual.astype(np.float64) == np.asarray(expected).astype(np.float64)
+    return equal
+
+
+def _clipping(tile: Tile, at: Placement, actual: Array, expected: Array, lost: float) -> list[str]:
+    """`lost` is what an element outside the surface shows."""
+    if not risks_clipping(tile, at):
+        return []
+    is_outside = _outside_the_surface(tile, at)
+    if not np.where(is_outside, _equal(actual, lost), _equal(actual, expected)).all():
+        return []
+    return ["single-row-clipping" if is_single_row(tile) else "clipping"]
+
+
+def _outside_the_surface(tile: Tile, at: Placement) -> Array:
+    size = tile.element.size
+    start = at.misalignment + (at.row_index * at.stride + at.col_index) * size
+    into_row = tile.stored_positions()[1] * size
+    if is_single_row(tile):
+        outside: Array = start % LINE_BYTES + into_row % LINE_BYTES >= LINE_BYTES
+        return outside
+    is_in_halves = (tile.use, tile.shape, tile.layout) == ("a", (32, 32), "row_major")
+    into_piece = into_row % (LINE_BYTES // 2 if is_in_halves else LINE_BYTES)
+    outside = (start + into_row - into_piece) % LINE_BYTES + into_piece >= at.stride * size
+    return outside
+
+
+def _written_by_checked_fill(tile: Tile) -> Array:
+    """A work-item writes as many of its elements as it has cells, though a cell may hold several."""
+    if tile.use == "b":
+        per_cell = tile.element.per_word
+    else:
+        per_cell = 2 if tile.use == "a" and tile.element.size == 1 else 1
+    row, col = np.indices(tile.shape)
+    is_in_strips = tile.use == "b" and tile.cols > _LANES  # which it holds one after another
+    written: Array = col * per_cell < tile.cols if is_in_strips else row * per_cell < tile.rows
+    return written
