@@ -11,7 +11,6 @@ from .layouts import Placement, Tile
 from .rules import LINE_BYTES, is_single_row, risks_clipping
 
 _LANES = 16
-_PRIVATE_BYTES = 1024  # more than a checked fill's kernel has; an address is an offset into them
 
 
 def faults_of_load(tile: Tile, at: Placement, actual: Array, expected: Array) -> list[str]:
@@ -41,16 +40,26 @@ def faults_of_checked_fill(tile: Tile, value: Array, actual: Array, expected: Ar
         return []
     is_written, is_right = _written_by_checked_fill(tile), _equal(actual, expected)
     faults = [] if is_right[~is_written].all() else ["checked-fill-partial"]
-    written = actual[is_written]
     if tile.element.size == 1:
-        is_described = is_right[0, 0] and (_equal(written, value) | (written == 0)).all()
-        return faults if is_described else []
+        is_plausible = _equal(actual, value) | (actual == 0)
+        return faults if is_right[0, 0] and is_plausible[is_written].all() else []
     if faults:  # a NaN among the unwritten elements spreads to those that are summed with it
-        written = written[~np.isnan(written)]
-    bits = tile.element.cast(written).view(np.uint16)
-    if (bits >= _PRIVATE_BYTES).any():
-        return []
-    return ["checked-fill-address", *faults] if bits.any() else faults
+        is_written &= ~np.isnan(actual)
+    if is_right[is_written].all():
+        return faults
+    holds_address = _holds_address(tile.element.cast(actual).view(np.uint16))
+    # The compiler counts a B's rows in words, and so may zero a later row that is inside.
+    may_be_zero = (expected == 0) | ((tile.use == "b") & (np.indices(tile.shape)[0] > 0))
+    is_described = (holds_address | (may_be_zero & (actual == 0)))[is_written].all()
+    return ["checked-fill-address", *faults] if is_described else []
+
+
+def _holds_address(bits: Array) -> Array:
+    """Work-item i has the 32-bit private address 2 * i. It gets word i of all those addresses."""
+    lane = np.arange(bits.shape[1]) % _LANES
+    is_low_word = lane % 2 == 0
+    holds: Array = (bits == lane * is_low_word) | (bits == (lane + _LANES) * is_low_word)
+    return holds
 
 
 def _equal(actual: Array, expected: Array | float) -> Array:
