@@ -19,7 +19,8 @@ The specifications promise these operations, and Intel's compilers do not build 
 - On the native back end, the Python tile functions refuse them and give the reason.
 - `pyjm conform` still tries them, each by itself, as expected failures. A fix shows as `xpass`,
   and a build that fails for another reason as `fail`.
-- The portable back end runs them all.
+- The portable back end runs them all. So does the native one for a checked fill, since pyjm
+  [builds its own](compiler-faults.md#checked-fill-address).
 
 A row about loads or stores covers the regular and offset forms, local memory and `fallback=True`,
 and the checked forms too. Each message is the compiler's, for one operation of its row. For the

@@ -1,0 +1,81 @@
+// One kernel for each fault in docs/compiler-faults.md, on DPC++'s own names. Each runs as one
+// sub-group of 16. `in` holds 1, 2, 3 and so on, and both pointers are aligned to 64 bytes.
+//
+//   pyjm isa examples/compiler_faults.cpp --asm --kernel clipping
+//   pyjm simulate -- python tools/fault_reproducers.py
+#include <sycl/sycl.hpp>
+
+using namespace sycl::ext::oneapi::experimental::matrix;
+namespace intel = sycl::ext::intel::experimental::matrix;
+using std::int8_t, sycl::half, sycl::sub_group;
+using sycl::ext::oneapi::this_work_item::get_sub_group;
+
+template <typename T> auto global(T *pointer) {
+  using namespace sycl::access;
+  return sycl::address_space_cast<address_space::global_space, decorated::no>(pointer);
+}
+
+// Should give 16 times 7.
+PYJM_KERNEL(1) checked_fill_address(const half *, half *out) {
+  const sub_group group = get_sub_group();
+  joint_matrix<sub_group, half, use::accumulator, 1, 16> tile;
+  intel::joint_matrix_fill_checked(group, tile, half(7), 1, 16, 0, 0);
+  joint_matrix_store(group, tile, global(out), 32, layout::row_major);
+}
+
+// Should give two rows of 32 times 7.
+PYJM_KERNEL(1) checked_fill_partial(const int8_t *, int8_t *out) {
+  const sub_group group = get_sub_group();
+  joint_matrix<sub_group, int8_t, use::a, 2, 32, layout::row_major> tile;
+  intel::joint_matrix_fill_checked(group, tile, 7, 2, 32, 0, 0);
+  intel::joint_matrix_store(group, tile, global(out), 64);
+}
+
+// Should give 0 * 0 + 3 everywhere.
+PYJM_KERNEL(1) fill_half_accumulator(const half *, half *out) {
+  const sub_group group = get_sub_group();
+  joint_matrix<sub_group, half, use::a, 8, 16, layout::row_major> a;
+  joint_matrix<sub_group, half, use::b, 16, 16, layout::row_major> b;
+  joint_matrix<sub_group, half, use::accumulator, 8, 16> c;
+  joint_matrix_fill(group, a, 0);
+  joint_matrix_fill(group, b, 0);
+  joint_matrix_fill(group, c, 3);
+  joint_matrix_mad(group, c, a, b, c);
+  joint_matrix_store(group, c, global(out), 32, layout::row_major);
+}
+
+// Should copy 64 elements.
+PYJM_KERNEL(1) checked_store_one_lane(const half *in, half *out) {
+  const sub_group group = get_sub_group();
+  joint_matrix<sub_group, half, use::accumulator, 1, 64> tile;
+  joint_matrix_load(group, tile, global(in), 64, layout::row_major);
+  intel::joint_matrix_store_checked(group, tile, global(out), 64, layout::row_major, 1, 64, 0, 0);
+}
+
+// Should copy the tile at row 2 of a matrix with stride 20.
+PYJM_KERNEL(1) clipping(const float *in, float *out) {
+  const sub_group group = get_sub_group();
+  joint_matrix<sub_group, float, use::accumulator, 8, 16> tile;
+  joint_matrix_load(group, tile, global(in + 2 * 20), 20, layout::row_major);
+  joint_matrix_store(group, tile, global(out), 16, layout::row_major);
+}
+
+// Should copy 64 elements, from the fifth on.
+PYJM_KERNEL(1) single_row_clipping(const float *in, float *out) {
+  const sub_group group = get_sub_group();
+  joint_matrix<sub_group, float, use::accumulator, 1, 64> tile;
+  joint_matrix_load(group, tile, global(in + 4), 128, layout::row_major);
+  joint_matrix_store(group, tile, global(out), 64, layout::row_major);
+}
+
+#ifndef PYJM_WORKAROUNDS // with pyjm's headers in the place of DPC++'s, this one does not compile
+// Should convert 32 elements, and keep their order.
+PYJM_KERNEL(1) pairing_by_slot(const int8_t *in, half *out) {
+  const sub_group group = get_sub_group();
+  joint_matrix<sub_group, int8_t, use::a, 1, 32, layout::row_major> narrow;
+  joint_matrix<sub_group, half, use::a, 1, 32, layout::row_major> wide;
+  joint_matrix_load(group, narrow, global(in), 64);
+  joint_matrix_copy(group, narrow, wide);
+  intel::joint_matrix_store(group, wide, global(out), 32);
+}
+#endif
