@@ -84,7 +84,7 @@ def main() -> int:
                 ),
                 (kernels, [*logged, *checks, "-DPYJM_PORTABLE=1"]),
                 (ROOT / "sycl_src/include/pyjm/checks/to_printf.hpp", common),
-                (kernels, [*common, "-DPYJM_PORTABLE=0"]),
+                (kernels, [*common, "-DPYJM_PORTABLE=0", "-DPYJM_WORKAROUNDS=0"]),
             ]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             return int(not all(list(pool.map(lambda job: tidy(job[0], *job[1]), jobs[::-1]))))

@@ -82,17 +82,15 @@ def _outside_the_surface(tile: Tile, at: Placement) -> Array:
     size = tile.element.size
     start = at.misalignment + (at.row_index * at.stride + at.col_index) * size
     into_row = tile.stored_positions()[1] * size
-    if is_single_row(tile):
-        outside: Array = start % LINE_BYTES + into_row % LINE_BYTES >= LINE_BYTES
-        return outside
     is_in_halves = (tile.use, tile.shape, tile.layout) == ("a", (32, 32), "row_major")
     into_piece = into_row % (LINE_BYTES // 2 if is_in_halves else LINE_BYTES)
-    outside = (start + into_row - into_piece) % LINE_BYTES + into_piece >= at.stride * size
+    width = LINE_BYTES if is_single_row(tile) else at.stride * size
+    outside: Array = (start + into_row - into_piece) % LINE_BYTES + into_piece >= width
     return outside
 
 
 def _written_by_checked_fill(tile: Tile) -> Array:
-    """A work-item writes as many of its elements as it has cells, though a cell may hold several."""
+    """A work-item writes one element for each of its cells, though a cell may hold several."""
     if tile.use == "b":
         per_cell = tile.element.per_word
     else:

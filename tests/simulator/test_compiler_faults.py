@@ -131,8 +131,9 @@ def test_the_reproducers_are_right_on_pyjm_s_headers():
 
 @pytest.mark.device
 def test_the_headers_refuse_to_pair_an_8_bit_a_with_a_wider_one():
-    body = """template <typename T>
-    using row = pyjm::joint_matrix<sycl::sub_group, T, pyjm::use::a, 1, 32, pyjm::layout::row_major>;
+    body = """using pyjm::use, pyjm::layout;
+    template <typename T>
+    using row = pyjm::joint_matrix<sycl::sub_group, T, use::a, 1, 32, layout::row_major>;
     PYJM_KERNEL(1) k() {
       const auto group = pyjm::kernels::this_sub_group();
       row<std::int8_t> narrow; row<std::uint8_t> alike; row<pyjm::half> wide;

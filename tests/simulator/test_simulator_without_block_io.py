@@ -1,6 +1,6 @@
 """The suite agrees with itself when the compiler moves tiles without 2D block messages.
 
-The two runs share the kernels' source and the oracle, but not the simulator's code for those messages.
+The two runs share the kernels and the oracle, but not the simulator's code for those messages.
 """
 
 import json

@@ -2,10 +2,11 @@
 #pragma once
 
 // The suite judges the compiler, so no workaround may stand between them.
-#ifdef PYJM_WORKAROUNDS
-#error "include the suite's headers before <pyjm/matrix.hpp>, and leave PYJM_WORKAROUNDS to them"
-#endif
+#ifndef PYJM_WORKAROUNDS
 #define PYJM_WORKAROUNDS 0
+#elif PYJM_WORKAROUNDS
+#error "the suite needs PYJM_WORKAROUNDS=0: include its headers before <pyjm/matrix.hpp>"
+#endif
 
 #include <entry.hpp>
 #include <pyjm/matrix.hpp>
