@@ -3,7 +3,8 @@
 //
 //   pyjm isa examples/compiler_faults.cpp --asm --kernel clipping
 //   pyjm simulate -- python tools/fault_reproducers.py
-#include <sycl/sycl.hpp>
+#include <sycl/ext/oneapi/free_function_queries.hpp>
+#include <sycl/ext/oneapi/matrix/matrix.hpp>
 
 using namespace sycl::ext::oneapi::experimental::matrix;
 namespace intel = sycl::ext::intel::experimental::matrix;

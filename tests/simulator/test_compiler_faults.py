@@ -197,6 +197,7 @@ def test_a_checked_fill_is_right_for_every_tile_that_can_be_stored():
     check_checked_fills(base, lanes=32)
 
 
+@pytest.mark.slow
 @on_the_virtual_pvc
 def test_a_filled_half_accumulator_is_right_in_a_mad():
     """The value comes at run time, with which only the tiles of one row are at fault."""
