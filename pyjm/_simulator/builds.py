@@ -58,9 +58,10 @@ def _decode(binary: bytes) -> dict[str, bytes]:
         raise CompileError(
             "the simulator loads only a zebin that was built for PVC alone."
         ) from None
+    renamed, files = module.with_short_names()  # ocloc names each listing after its section
     with tempfile.TemporaryDirectory(prefix="pyjm-") as name:
         folder = Path(name)
-        (folder / "module.bin").write_bytes(binary)
+        (folder / "module.bin").write_bytes(renamed)
         run_program(
             [
                 ocloc.find_ocloc(),
@@ -74,7 +75,7 @@ def _decode(binary: bytes) -> dict[str, bytes]:
             ],
             folder,
         )
-        listings = {it: (folder / f"dump/{it}.asm").read_text() for it in module.code_sections()}
+        listings = {it: (folder / f"dump/{file}.asm").read_text() for it, file in files.items()}
     return {"log": b"", "program": program_text(module, listings).encode()}
 
 

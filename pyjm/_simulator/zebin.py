@@ -13,6 +13,7 @@ from elftools.elf.sections import SymbolTableSection
 CODE_PREFIX = ".text."
 DATA_PREFIX = ".data."
 _ZEROS_PREFIX = ".bss."
+_LONGEST_NAME = 128
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Relocation:
 
 class Zebin:
     def __init__(self, binary: bytes) -> None:
+        self._binary = binary
         self._elf = ELFFile(io.BytesIO(binary))
         self._sections = list(self._elf.iter_sections())
         tables = (each for each in self._sections if isinstance(each, SymbolTableSection))
@@ -41,8 +43,19 @@ class Zebin:
         text = next(each for each in self._sections if each.name == ".ze_info").data()
         self.metadata: dict[str, Any] = yaml.safe_load(text.rstrip(b"\0"))
 
-    def code_sections(self) -> list[str]:
-        return [each.name for each in self._sections if each.name.startswith(CODE_PREFIX)]
+    def with_short_names(self) -> tuple[bytes, dict[str, str]]:
+        """A copy in which no code section's name is too long for a file, and each one's name there."""
+        copy, names = bytearray(self._binary), {}
+        table = self._sections[self._elf.get_shstrndx()]["sh_offset"]
+        for number, section in enumerate(self._sections):
+            if not section.name.startswith(CODE_PREFIX):
+                continue
+            names[section.name] = section.name
+            if len(section.name) > _LONGEST_NAME:
+                names[section.name] = short = f"{CODE_PREFIX}{number}"
+                start = table + section["sh_name"]
+                copy[start : start + len(short) + 1] = short.encode() + b"\0"
+        return bytes(copy), names
 
     def data_sections(self) -> Iterator[tuple[str, int, bytes]]:
         """Each one's name, size and contents. The zeros of .bss.X follow .data.X, as one section."""
