@@ -73,7 +73,9 @@ public:
       b_end_ = in_b(a_end_.col, cols);
       b_end_.col = round_up(b_end_.col, line);
     } else {
+      // Only a ragged B can end within its first line, and its rows are padded in the same way.
       b_end_ = in_b(p.depth, cols);
+      if (b_end_.col < line) b_end_.col = line;
     }
     const std::size_t down = row / registers::rows;
     const std::size_t across = col / registers::cols;
