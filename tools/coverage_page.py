@@ -6,7 +6,8 @@ python tools/coverage_page.py > docs/coverage.md
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from mutation_faults import FAULTS
+from mutation_faults import FAULTS, Fault
+from mutation_native_faults import NATIVE_FAULTS
 
 from pyjm.conformance import catalogue
 from pyjm.conformance.case import Case
@@ -60,7 +61,14 @@ MUTATION = """\
 
 `make mutation` plants each of these {count} faults in a temporary copy of the headers, and fails
 unless a quick case that decides the verdict fails on it and passes without it. A fault that does
-not compile counts as missed. It runs the portable back end, so it plants none in the native one.
+not compile counts as missed. These run on the portable back end.
+"""
+
+NATIVE_MUTATION = """\
+It plants {count} more in the native back end and in PVC's `matmul`, and runs them on the virtual
+PVC, so this evidence is simulated and includes no race. Quick cases catch those of the back end.
+Those of `matmul` are caught by a product that differs from NumPy's, faults, or sends a 2D message
+that Intel's extensions forbid. `python tools/mutation.py --backend native` runs only these.
 """
 
 
@@ -68,6 +76,13 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [heading, ["---"] * len(heading), *rows]
     cells = ([str(cell).replace("|", r"\|") for cell in line] for line in lines)
     return "".join(f"| {' | '.join(line)} |\n" for line in cells)
+
+
+def table_of_faults(faults: Iterable[Fault]) -> str:
+    by_header = defaultdict(list)
+    for fault in faults:
+        by_header[f"`{fault.header}`"].append(fault.name)
+    return table(("Header", "Faults"), ((key, ", ".join(each)) for key, each in by_header.items()))
 
 
 def module_of(case: Case) -> str:
@@ -92,9 +107,6 @@ def page() -> str:
     sizes = [(arch, size_of(catalogue.cases(arch, "quick")), size_of(full[arch])) for arch in ARCHS]
     readings = [Counter(case.interpretation for case in full[arch]) for arch in ARCHS]
     reasons = [Counter(catalogue.empty_cells(arch).values()) for arch in ARCHS]
-    by_header = defaultdict(list)
-    for fault in FAULTS:
-        by_header[f"`{fault.header}`"].append(fault.name)
 
     def counted(
         counters: Sequence[Counter[str | None]] | Sequence[Counter[str]],
@@ -118,9 +130,9 @@ def page() -> str:
             "## Empty cells\n\nCells of the coverage matrix that the full level leaves out.\n",
             table(("Reason", *ARCHS), counted(reasons)),
             MUTATION.format(count=len(FAULTS)),
-            table(
-                ("Header", "Faults"), ((key, ", ".join(each)) for key, each in by_header.items())
-            ),
+            table_of_faults(FAULTS),
+            NATIVE_MUTATION.format(count=len(NATIVE_FAULTS)),
+            table_of_faults(NATIVE_FAULTS),
         ]
     )
 

@@ -1,15 +1,21 @@
 """The faults that tools/mutation.py plants. Each replaces one piece of text in one header."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
 class Fault:
     name: str
-    header: str  # under sycl_src/include/pyjm
+    header: str
     old: str  # occurs once, whatever its line breaks
     new: str
     suspects: str  # a glob for the IDs of the cases to try first; it only saves time
+    folder: str = "include/pyjm"  # the header's, under sycl_src
+    backend: str = "portable"  # a native fault is tried on its suspects alone
+
+    def path(self, sycl_src: Path) -> Path:
+        return sycl_src / self.folder / self.header
 
 
 def _in(header: str, *faults: tuple[str, str, str, str]) -> list[Fault]:
