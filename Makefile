@@ -5,13 +5,15 @@ BIN := $(VENV)/bin
 BUILD_INPUTS := pyproject.toml CMakeLists.txt $(wildcard sycl_src/bindings/* sycl_src/include/pyjm/rules/*)
 CXX_FILES = $(shell find sycl_src conformance examples tests -name '*.hpp' -o -name '*.cpp')
 LEVEL ?= quick
+# For test-virtual: native_quick leaves the few that CI has time for.
+MARKS ?= native
 # Where Debian's cannot be fetched, set PYJM_OCLOC.
 FETCHED_OCLOC := $(if $(PYJM_OCLOC),,.tools/ocloc/bin/ocloc)
 WITH_OCLOC := $(if $(FETCHED_OCLOC),PYJM_OCLOC=$(FETCHED_OCLOC))
 SIMULATE := $(WITH_OCLOC) $(BIN)/pyjm simulate --
 
-.PHONY: conform conform-full conform-virtual test test-slow tools lint mutation \
-  benchmark benchmark-virtual clean
+.PHONY: conform conform-full conform-virtual test test-slow test-virtual tools lint \
+  mutation benchmark benchmark-virtual clean
 
 conform: $(VENV)/.installed
 	$(BIN)/pyjm conform
@@ -29,6 +31,9 @@ test: $(VENV)/.with-test tools
 test-slow: $(VENV)/.with-test tools
 	$(BIN)/pytest -m slow
 
+test-virtual: $(VENV)/.with-test $(FETCHED_OCLOC)
+	$(SIMULATE) $(BIN)/pytest --native -m "$(MARKS)"
+
 tools: $(VENV)/.installed
 	tools/fetch-tools
 
@@ -40,8 +45,8 @@ lint: $(VENV)/.with-lint
 	$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 	$(WITH_OCLOC) $(BIN)/python tools/tidy.py
 
-mutation: $(VENV)/.installed
-	$(BIN)/python tools/mutation.py
+mutation: $(VENV)/.installed $(FETCHED_OCLOC)
+	$(WITH_OCLOC) $(BIN)/python tools/mutation.py
 
 benchmark: $(VENV)/.with-benchmark
 	$(BIN)/python benchmarks/run.py --chart docs/performance.svg

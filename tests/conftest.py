@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, settings
 from tools_needed import summary_of_skips, use_fetched_tools
 
 import pyjm
+from pyjm._simulator.driver_reports import DEVICE_NAME, take_broken_rules
 
 settings.register_profile(
     "seeded",
@@ -16,14 +17,42 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+MARKERS = [
+    "device: needs a SYCL device",
+    "slow: left out of `make test`; run by `make test-slow`",
+    "native: also runs on the native back end, with --native",
+    "not_native(reason): an exception to its module's `native`",
+    "native_quick: among the native tests that CI has time for",
+    "forbidden_2d(*rules): the test's own arguments make 2D messages that break these rules",
+]
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--native",
+        action="store_true",
+        help="run only the tests marked native, on the virtual PVC: "
+        "pyjm simulate -- pytest --native",
+    )
+
 
 def pytest_configure(config):
     use_fetched_tools()
-    config.addinivalue_line("markers", "device: needs a SYCL device")
-    config.addinivalue_line("markers", "slow: left out of `make test`; run by `make test-slow`")
+    for marker in MARKERS:
+        config.addinivalue_line("markers", marker)
+    # Tests that name no target run on the default one.
+    if config.getoption("native") and pyjm.Target().device.name != DEVICE_NAME:
+        raise pytest.UsageError("--native needs the virtual PVC: pyjm simulate -- pytest --native")
 
 
-def pytest_collection_modifyitems(items):
+def runs_natively(item):
+    return item.get_closest_marker("native") and not item.get_closest_marker("not_native")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("native"):
+        config.hook.pytest_deselected(items=[item for item in items if not runs_natively(item)])
+        items[:] = filter(runs_natively, items)
     # Where Intel's runtime exists, a missing device is a failure, never a skip.
     if sys.platform == "linux" and platform.machine() == "x86_64":
         return
@@ -39,5 +68,16 @@ def pytest_terminal_summary(terminalreporter):
 
 
 @pytest.fixture(scope="session")
-def target():
+def target(pytestconfig):
+    if pytestconfig.getoption("native"):
+        return pyjm.Target(arch="pvc", backend="native")
     return pyjm.Target("cpu", arch="pvc", backend="portable")
+
+
+@pytest.fixture(autouse=True)
+def only_legal_2d_messages(request):
+    """A forbidden message is simulated with ideal results, so no comparison would show it."""
+    yield
+    if request.config.getoption("native"):
+        expected = request.node.get_closest_marker("forbidden_2d")
+        assert set(take_broken_rules()) == set(expected.args if expected else ())

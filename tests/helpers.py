@@ -2,9 +2,15 @@
 
 import ml_dtypes
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 
 BF16 = np.dtype(ml_dtypes.bfloat16)
+
+
+def quick(*values):
+    """A set of parameters that CI also runs natively. Each new kernel costs it some seconds."""
+    return pytest.param(*values, marks=pytest.mark.native_quick)
 
 
 def small_integers(shape, dtype, seed=0):

@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from helpers import BF16, exact_product, small_integers
+from helpers import BF16, exact_product, quick, small_integers
 from numpy.testing import assert_array_equal
 
 import pyjm
@@ -46,6 +46,7 @@ def test_22926_a_matrix_device_that_reports_no_combinations(monkeypatch, capsys)
     assert "reports no matrix combinations" in capsys.readouterr().err
 
 
+@pytest.mark.native
 def test_16407_an_unsupported_tile_names_a_supported_one(target):
     with pytest.raises(pyjm.RestrictionError, match="8×16×32"):
         pyjm.joint_matrix_load(np.ones((16, 64), np.int8), "a", (16, 32), target=target)
@@ -56,10 +57,12 @@ def test_igcit_1501_combinations_read_as_ranges(capsys):
     assert "M 1..8, N 16, K 16" in capsys.readouterr().out
 
 
+@pytest.mark.native
 def test_16146_tf32_mad_adds_the_product(target):
     assert_array_equal(mad_of_ones(target, "tf32", "fp32", (8, 16, 8), 5), np.full((8, 16), 13))
 
 
+@pytest.mark.native
 @pytest.mark.parametrize("packed", [False, True])
 def test_20594_sixteen_bit_accumulators(target, packed):
     ones = np.ones((32, 64), BF16)
@@ -98,17 +101,25 @@ PYJM_KERNEL(1) both(const bfloat16 *values, float *out) {
 """
 
 
-@pytest.mark.parametrize("lanes", [8, 16, 32])
+@pytest.mark.native
+@pytest.mark.parametrize(
+    "lanes",
+    [pytest.param(8, marks=pytest.mark.not_native("PVC has no sub-groups of 8")), 16, quick(32)],
+)
 def test_21094_and_clpeak_185_every_memory_and_sub_group_size_agree(target, lanes):
+    from pyjm._arrays.transfer import download_span, upload
     from pyjm._runtime.program import load_kernel
     from pyjm._runtime.source import kernel_source
 
     values, out = small_integers((16, 32), BF16), np.zeros((2, 8, 16), np.float32)
-    settings = {"arch": "pvc", "backend": "portable", "sub_group_size": lanes}
+    buffers = [upload(array, target.queue) for array in (values, out)]
+    settings = {"arch": "pvc", "backend": target.backend, "sub_group_size": lanes}
     source = kernel_source(MAD_FROM_BOTH_MEMORIES, includes=["pyjm/matrix.hpp"], **settings)
     kernel = load_kernel(source, "both", target.queue)
-    kernel.launch(target.queue, [lanes], [lanes], [values.ctypes.data, out.ctypes.data])
-    assert_array_equal(out, [exact_product(values[:8, :16], values[:, 16:])] * 2)
+    kernel.launch(target.queue, [lanes], [lanes], [buffer.pointer for buffer in buffers])
+    assert_array_equal(
+        download_span(buffers[1]), [exact_product(values[:8, :16], values[:, 16:])] * 2
+    )
 
 
 def test_clpeak_185_dg2_has_no_sixteen_columns():
@@ -116,6 +127,7 @@ def test_clpeak_185_dg2_has_no_sixteen_columns():
     assert "8×8×16" in finding.fix
 
 
+@pytest.mark.native
 @lenient
 def test_triton_3373_a_misaligned_base(target):
     matrix = small_integers((8, 64), np.float16)
@@ -126,12 +138,14 @@ def test_triton_3373_a_misaligned_base(target):
         assert_array_equal(tile, matrix[:, moved : moved + 16])
 
 
+@pytest.mark.native
 def test_adaptivecpp_1900_a_joint_scan_longer_than_its_group(target):
     how = {"scope": "work_group", "inclusive": False, "joint": True, "sub_group_size": 16}
     result = pyjm.group_scan(np.ones(10, np.int32), local_range=5, target=target, **how)
     assert_array_equal(result.values, [range(10)])
 
 
+@pytest.mark.native
 def test_onedpl_2604_an_exclusive_sub_group_scan(target):
     how = {"local_range": 64, "sub_group_size": 16, "inclusive": False}
     result = pyjm.group_scan(np.ones(64, np.int32), target=target, **how)
@@ -144,6 +158,14 @@ def test_sycl_cts_804_sub_groups_of_two_sizes(target):
     assert result.values.tolist() == [[1, 3, 6, 10, 15, 21, 28, 36], [9, 19, 30, 42, 0, 0, 0, 0]]
     assert result.global_ids[1].tolist() == [8, 9, 10, 11, -1, -1, -1, -1]
     assert result.sizes.tolist() == [8, 4]
+
+
+@pytest.mark.native
+def test_sycl_cts_804_with_a_size_that_pvc_has(target):
+    x = np.arange(1, 21, dtype=np.int32)
+    result = pyjm.group_scan(x, local_range=20, sub_group_size=16, target=target)
+    assert_array_equal(result.values, [np.cumsum(x[:16]), np.pad(np.cumsum(x[16:]), (0, 12))])
+    assert result.sizes.tolist() == [16, 4]
 
 
 @pytest.mark.device

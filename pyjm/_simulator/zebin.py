@@ -44,7 +44,7 @@ class Zebin:
         self.metadata: dict[str, Any] = yaml.safe_load(text.rstrip(b"\0"))
 
     def with_short_names(self) -> tuple[bytes, dict[str, str]]:
-        """A copy in which no code section's name is too long for a file, and each one's name there."""
+        """A copy whose code sections have names that fit a file, and each one's name there."""
         copy, names = bytearray(self._binary), {}
         table = self._sections[self._elf.get_shstrndx()]["sh_offset"]
         for number, section in enumerate(self._sections):

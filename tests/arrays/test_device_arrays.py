@@ -8,6 +8,7 @@ from numpy.testing import assert_array_equal
 
 import pyjm
 
+pytestmark = pytest.mark.native
 shapes = hnp.array_shapes(min_dims=0, max_dims=5, min_side=0, max_side=5)
 
 

@@ -7,7 +7,7 @@ from numpy.testing import assert_array_equal
 
 import pyjm
 
-pytestmark = pytest.mark.device
+pytestmark = [pytest.mark.device, pytest.mark.native]
 A, B = small_integers((20, 30), np.float16), small_integers((30, 40), np.float16, seed=1)
 
 
@@ -42,6 +42,7 @@ def test_dpnp_shares_memory_in_both_directions(target, dpnp):
     assert_array_equal(dpnp.asnumpy(out), exact_product(A, B))
 
 
+@pytest.mark.not_native("the simulator shows no races, and would take half a minute")
 def test_calls_wait_for_dpnps_pending_work(target, dpnp):
     x = dpnp.zeros(1 << 22, dtype="i4", sycl_queue=target.queue)
     pyjm.scan(x, target=target)  # so that no compilation hides the race
@@ -50,6 +51,7 @@ def test_calls_wait_for_dpnps_pending_work(target, dpnp):
     assert np.asarray(pyjm.scan(x, target=target)[-1]) == 40 << 22
 
 
+@pytest.mark.not_native("the simulator shows no races, and would take half a minute")
 def test_an_array_waits_for_dpnps_work_on_another_queue(target, dpnp):
     import dpctl
 

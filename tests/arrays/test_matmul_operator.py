@@ -5,7 +5,7 @@ from numpy.testing import assert_array_equal
 
 import pyjm
 
-pytestmark = pytest.mark.device
+pytestmark = [pytest.mark.device, pytest.mark.native]
 HUNDREDS = np.full((3, 64), 100, np.int8)
 
 

@@ -6,6 +6,7 @@ from numpy.testing import assert_array_equal
 
 import pyjm
 
+pytestmark = pytest.mark.native
 BOOLS = np.array([2, 1, 4, 0, 128, 255, 2, 2] * 4, np.uint8).view(bool)
 ONES = np.ones((4, 4), np.float16)
 

@@ -4,6 +4,7 @@ import runpy
 from pathlib import Path
 
 import pytest
+from helpers import quick
 
 from pyjm._cli.main import main
 
@@ -11,10 +12,11 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.mark.device
+@pytest.mark.native
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("fused_kernel.py", "largest difference from NumPy"),
+        quick("fused_kernel.py", "largest difference from NumPy"),
         ("ragged_attention.py", "(4, 63, 37)"),
         ("stride_bug.py", "[stride-multiple] <gram>:12: joint_matrix_load"),
     ],

@@ -10,7 +10,7 @@ from ml_dtypes import bfloat16
 
 import pyjm
 
-pytestmark = pytest.mark.device
+pytestmark = [pytest.mark.device, pytest.mark.native, pytest.mark.native_quick]
 
 SOURCE = """#include <sycl/sycl.hpp>
 using namespace sycl::ext::oneapi::experimental::matrix;
@@ -32,7 +32,7 @@ VALUES = (np.arange(1 << 12) % 251).astype(bfloat16)
 def move(source=VALUES, stride=64, row=0, col=0, *, shift=0, step=0, extent=None, **keywords):
     dest = keywords.pop("dest", np.zeros((8, 32), bfloat16))
     kernel, lanes = keywords.pop("kernel", MOVE), keywords.pop("lanes", 16)
-    keywords.setdefault("target", pyjm.Target("cpu", arch="pvc"))  # even on a CPU with AMX
+    keywords.setdefault("target", pyjm.Target(arch="pvc"))  # even on a CPU with AMX
     checked = (extent is not None, *(extent or (0, 0)))
     kernel(4 * lanes, lanes, dest, source, stride, row, col, shift, step, *checked, **keywords)
     return dest[:, :16]
@@ -42,6 +42,7 @@ def test_the_offset_overloads_work_under_dpcpps_names():
     np.testing.assert_array_equal(move(row=2, col=16), VALUES.reshape(-1, 64)[2:10, 16:32])
 
 
+@pytest.mark.forbidden_2d("the pitch is no multiple of 16 bytes")
 @given(
     stride=st.integers(0, 72),
     row=st.integers(-1, 9),
@@ -87,6 +88,7 @@ def test_a_violation_names_everything_once_and_leaves_host_arrays_alone():
     assert move().any()  # the next launch starts with an empty log
 
 
+@pytest.mark.forbidden_2d("the pitch is no multiple of 16 bytes")
 def test_a_warning_points_at_the_python_caller_and_the_result_stands():
     with pytest.warns(pyjm.RestrictionWarning, match=r"pitch-multiple\] <move>:11") as caught:
         tile = move(stride=68)
@@ -122,6 +124,16 @@ def test_a_device_array_is_not_written_past_its_end():
     assert not np.asarray(whole).any()
 
 
+def test_only_the_portable_back_end_still_makes_a_misaligned_store(target):
+    memory = pyjm.asarray(np.zeros(1 + 8 * 32, bfloat16), target=target)
+    with pytest.raises(pyjm.RestrictionError, match=r"^\[base-alignment\] <move>:12"):
+        MOVE(16, 16, memory[1:], VALUES, 64, 0, 0, 0, 0, False, 0, 0, target=target)
+    expected = np.zeros((8, 32), bfloat16)
+    if target.backend == "portable":
+        expected[:, :16] = VALUES.reshape(-1, 64)[:8, :16]
+    np.testing.assert_array_equal(np.asarray(memory)[1:].reshape(8, 32), expected)
+
+
 def test_a_pointer_that_differs_between_lanes_is_caught():
     with pytest.raises(pyjm.RestrictionError, match="in lane 1, the pointer is 4 bytes from"):
         move(step=2)
@@ -132,12 +144,14 @@ def test_a_partial_sub_group_is_caught():
         move(lanes=20)
 
 
+@pytest.mark.not_native("on PVC the result of this stride is undefined")
 @pytest.mark.slow
 def test_without_checks_nothing_is_reported():
     tile = move(stride=66, kernel=pyjm.Kernel(SOURCE, "move", checks=False))
     np.testing.assert_array_equal(tile, VALUES[: 8 * 66].reshape(8, 66)[:, :16])
 
 
+@pytest.mark.not_native("a PVC cannot be a DG2")
 @pytest.mark.slow
 def test_the_targets_profile_decides():
     dg2 = pyjm.Target("cpu", arch="dg2")

@@ -10,7 +10,7 @@ from ml_dtypes import bfloat16
 
 import pyjm
 
-pytestmark = pytest.mark.device
+pytestmark = [pytest.mark.device, pytest.mark.native]
 
 PRELUDE = """
 #include <sycl/sycl.hpp>
@@ -174,6 +174,7 @@ auto *another_instantiation = &demo::reverse<short, 1>;
 )
 
 
+@pytest.mark.native_quick
 def test_a_template_with_local_memory_and_its_own_sub_group_size():
     kernel = pyjm.Kernel(REVERSE, "demo::reverse<short, 50 + 50>", options=["-DLANES=32"])
     x = np.arange(128, dtype=np.int16).reshape(2, 64)
@@ -218,6 +219,7 @@ def test_a_compiler_crash_is_an_exception():
     assert y.all()
 
 
+@pytest.mark.not_native("it starts a pytest of its own, without --native")
 def test_bfloat16_converts_with_the_runtimes_disk_cache_on(tmp_path):
     call = f"{__file__}::test_only_an_arrays_own_elements_are_written_back"
     variables = os.environ | {"SYCL_CACHE_PERSISTENT": "1", "SYCL_CACHE_DIR": str(tmp_path)}

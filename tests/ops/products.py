@@ -57,6 +57,45 @@ def check_matmul(data, target, types, fused=False):
     assert_array_equal(np.asarray(result), expected.astype(dtype), strict=True)
 
 
+def _device_view(data, values, target):
+    """At any address and strides in device memory, where 2D messages may or may not reach it."""
+    batch, rows, cols = values.shape
+    # In bytes: a line is always legal, 16 only as a stride, and the others never.
+    units = st.sampled_from([64, 64, 64, 16, 8, 4, 1])
+    start, row_unit, batch_unit = (max(data.draw(units) // values.itemsize, 1) for _ in range(3))
+    stride = -(-cols // row_unit) * row_unit + data.draw(st.integers(0, 1)) * row_unit
+    step = -(-rows * stride // batch_unit) * batch_unit + batch_unit
+    filler = 1 if values.dtype.kind in "iu" else np.nan
+    # The memory ends with the last element, so that the simulator sees any read past it.
+    memory = np.full(start + (batch - 1) * step + (rows - 1) * stride + cols, filler, values.dtype)
+    in_bytes = [count * values.itemsize for count in (step, stride, 1)]
+    np.lib.stride_tricks.as_strided(memory[start:], values.shape, in_bytes)[...] = values
+    whole = pyjm.asarray(memory, target=target)._view
+    return pyjm.Array(whole.laid_out(values.shape, (step, stride, 1), start))
+
+
+def check_device_views(data, target, dtype):
+    """Large enough for PVC's direct path, which must repack exactly the operands that need it."""
+    m, n, k = (data.draw(st.integers(16, 140)) for _ in range(3))
+    if data.draw(st.booleans()):
+        n, k = n // 4 * 4, k // 4 * 4
+    a, b = small_integers((2, m, k), dtype), small_integers((2, k, n), dtype, seed=1)
+    how = {"precision": "tf32", "target": target}
+    left, right = _device_view(data, a, target), _device_view(data, b, target)
+    assert_array_equal(pyjm.matmul(left, right, **how), exact_product(a, b))
+
+    cut = data.draw(st.integers(0, m))
+    parts = [exact_product(a[0, :cut], b[0]), exact_product(a[0, cut:], b[1])]
+    assert_array_equal(pyjm.ragged_matmul(left[0], right, [0, cut, m], **how), np.vstack(parts))
+
+    edge = data.draw(st.integers(0, n))
+    expected = np.zeros((2, m, max(edge, n - edge)))
+    expected[:, :cut, :edge] = exact_product(a[:, :cut], b[..., :edge])
+    expected[:, cut:, : n - edge] = exact_product(a[:, cut:], b[..., edge:])
+    result = pyjm.ragged_matmul(left, right, [0, cut, m], b_offsets=[0, edge, n], **how)
+    assert_array_equal(result, expected)
+
+
 def check_ragged(data, target, dtype):
     lengths = data.draw(st.lists(st.sampled_from([0, 1, 5, 6, 7, 33, 140]), max_size=6))
     offsets, k = np.cumsum([0, *lengths]), data.draw(SIDES)
@@ -83,7 +122,8 @@ def check_ragged(data, target, dtype):
         product[..., start:end, : part.shape[-1]] = exact_product(a[..., start:end, :], part)
     epilogue, expected = _epilogue(data, product.shape, product)
     b = _maybe_packed(data, b, target)
-    result = pyjm.ragged_matmul(a, b, offsets, target=target, **keywords, **epilogue)
+    keywords |= epilogue
+    result = pyjm.ragged_matmul(a, b, offsets, precision="tf32", target=target, **keywords)
     assert_array_equal(np.asarray(result), expected)
 
 

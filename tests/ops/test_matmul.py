@@ -2,14 +2,15 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from helpers import BF16, exact_product, small_integers
+from helpers import BF16, exact_product, quick, small_integers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from products import check_long_sums, check_matmul, check_ragged
+from products import check_device_views, check_long_sums, check_matmul, check_ragged
 
 import pyjm
 
+pytestmark = pytest.mark.native
 INTEGER_PAIRS = [(a, b) for a in ("int8", "uint8") for b in ("int8", "uint8")]
 ONES = np.ones((4, 4), BF16)
 
@@ -23,15 +24,23 @@ def test_any_shape_and_strides(target, types, data):
     check_matmul(data, target, types)
 
 
-@pytest.mark.parametrize("dtype", [BF16, "int8"], ids=str)
+@pytest.mark.parametrize("dtype", [quick(BF16), "int8"], ids=str)
 @given(data=st.data())
 def test_scale_bias_and_mask(target, dtype, data):
     check_matmul(data, target, (dtype, dtype), fused=True)
 
 
+@pytest.mark.parametrize("dtype", [quick(BF16), "int8", "float32"], ids=str)
 @given(data=st.data())
-def test_ragged(target, data):
-    check_ragged(data, target, BF16)
+def test_ragged(target, dtype, data):
+    check_ragged(data, target, dtype)
+
+
+@pytest.mark.parametrize("dtype", [BF16, "int8", quick("float32")], ids=str)
+@settings(max_examples=40)
+@given(data=st.data())
+def test_device_views_at_any_address_and_stride(target, dtype, data):
+    check_device_views(data, target, dtype)
 
 
 def test_real_values_stay_within_the_bound_of_a_float_sum(target):
@@ -40,6 +49,7 @@ def test_real_values_stay_within_the_bound_of_a_float_sum(target):
     assert (error <= 1100 * 2.0**-24 * exact_product(np.abs(a), np.abs(b))).all()
 
 
+@pytest.mark.native_quick
 def test_tf32_rounds_to_nearest_even(target):
     values = np.array([0x3F801000, 0x3F803000, 0x3F801001, 0x7F800001], np.uint32).view(np.float32)
     result = pyjm.matmul(values[:, None], np.ones(1, np.float32), precision="tf32", target=target)
@@ -109,6 +119,7 @@ def test_byte_swapped_and_misaligned_arrays(target):
     assert_array_equal(out, exact_product(a, a))
 
 
+@pytest.mark.not_native("simulating 2^31 products takes too long; see the next test")
 def test_an_operand_beyond_2_to_the_31_elements(target):
     a = np.zeros((2**15 + 8, 2**16), np.int8)  # untouched pages take no memory
     a[-3:] = small_integers((3, 2**16), "int8")
@@ -118,6 +129,18 @@ def test_an_operand_beyond_2_to_the_31_elements(target):
     assert not result[:-3].any()
 
 
+@pytest.mark.native_quick
+def test_rows_that_lie_beyond_2_to_the_32_bytes(target):
+    values, b = small_integers((270, 32), np.float32), small_integers((32, 32), np.float32, seed=1)
+    far = pyjm.empty((270, 2**22), "fp32", target=target)[:, -32:]  # few pages are touched
+    how = {"precision": "tf32", "target": target}
+    pyjm.matmul(values, np.eye(32, dtype=np.float32), out=far, **how)
+    assert_array_equal(pyjm.matmul(far, b, **how), exact_product(values, b))
+    assert_array_equal(pyjm.matmul(values.T, far, **how), exact_product(values.T, values))
+    assert_array_equal(pyjm.matmul(far, b[:, 0], **how), exact_product(values, b[:, 0]))
+
+
+@pytest.mark.not_native("tracemalloc does not see a GPU's memory")
 @pytest.mark.parametrize(
     ("a_shape", "b_shape", "batch"),
     [

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from helpers import BF16, any_strides, small_integers
+from helpers import BF16, any_strides, quick, small_integers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as hnp
@@ -8,6 +8,7 @@ from numpy.testing import assert_array_equal
 
 import pyjm
 
+pytestmark = pytest.mark.native
 UFUNCS = {
     "plus": np.add,
     "multiplies": np.multiply,
@@ -18,7 +19,7 @@ UFUNCS = {
     "logical_or": np.logical_or,
 }
 CASES = [
-    ("plus", "int32", 0),
+    quick("plus", "int32", 0),
     ("plus", "float16", 0),
     ("multiplies", "int64", 1),
     ("minimum", "float32", np.inf),
@@ -48,6 +49,7 @@ def test_any_axis_of_any_array(target, op, dtype, identity, data, inclusive, ini
     assert_array_equal(result, expected_scan(x, op, axis, inclusive, init or identity), strict=True)
 
 
+@pytest.mark.native_quick
 @pytest.mark.parametrize("inclusive", [True, False])
 @pytest.mark.parametrize("shape", [(1_000_003,), (3, 100_001), (70_001, 2)])
 def test_long_lines_in_place_and_wrapping(target, shape, inclusive):
@@ -95,7 +97,7 @@ def test_bad_scans(target, x, keywords, error, text):
     ("op", "dtype", "local_range"),
     [
         ("plus", "int32", (4, 6)),
-        ("plus", "int32", (2, 24)),
+        quick("plus", "int32", (2, 24)),
         ("maximum", "float32", (2, 3, 5)),
         ("logical_or", "bool", (20,)),
     ],
@@ -117,6 +119,7 @@ def test_group_results_follow_the_ids_that_the_device_reported(
             assert (ids[size:] == -1).all()
 
 
+@pytest.mark.native_quick
 def test_every_sub_group_of_a_joint_scan_takes_its_work_groups_row(target):
     x = small_integers((3, 50), np.int32)
     result = pyjm.group_scan(x, local_range=(2, 16), sub_group_size=16, joint=True, target=target)
@@ -124,6 +127,7 @@ def test_every_sub_group_of_a_joint_scan_takes_its_work_groups_row(target):
     assert_array_equal(x.flat[result.global_ids], x.repeat(2, axis=0))
 
 
+@pytest.mark.not_native("it is about the CPU's driver")
 def test_a_joint_scan_that_the_cpu_driver_gets_wrong_is_refused(target):
     how = {"scope": "work_group", "sub_group_size": 32, "joint": True, "target": target}
     with pytest.raises(pyjm.DeviceError, match="sub_group_size of 16"):

@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
-from helpers import BF16, any_strides, small_integers
-from hypothesis import given, settings
+from helpers import BF16, any_strides, quick, small_integers
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 import pyjm
 
-TILES = [("int8", "b", (32, 16)), (BF16, "a", (8, 16)), ("float32", "accumulator", (8, 16))]
+pytestmark = pytest.mark.native
+TILES = [("int8", "b", (32, 16)), quick(BF16, "a", (8, 16)), ("float32", "accumulator", (8, 16))]
 ACCUMULATOR = ("accumulator", (8, 16))
 lenient = pytest.mark.filterwarnings("ignore::pyjm.RestrictionWarning")
 
@@ -35,6 +36,39 @@ def test_indices_into_a_matrix_are_logical(target, dtype, use, shape, order):
     assert_array_equal(dest, expected)
 
 
+@pytest.mark.parametrize(("dtype", "use", "shape"), TILES)
+@pytest.mark.parametrize("order", "CF")
+@settings(max_examples=60)
+@given(data=st.data())
+def test_an_access_that_draws_no_warning_is_exact(target, dtype, use, shape, order, data):
+    """Natively, this holds the warnings against what Intel's compiler does."""
+
+    def words(least, most):
+        return data.draw(st.integers(least, most)) * 4 // np.dtype(dtype).itemsize
+
+    def matrix(memory):
+        return memory[start : start + 48 * stride].reshape(48, stride).transpose(axes)
+
+    axes = (0, 1) if order == "C" else (1, 0)
+    stride, start = 4 * words(4, 14), words(0, 15)
+    in_memory = words(0, 3), min(words(0, 40), stride - shape[axes[1]])
+    row, col = (in_memory[axis] for axis in axes)
+    at, cells = (
+        {"row_index": row, "col_index": col},
+        np.s_[row : row + shape[0], col : col + shape[1]],
+    )
+    source, dest = (small_integers(50 * stride, dtype, seed) for seed in (0, 1))
+    expected = dest.copy()
+    matrix(expected)[cells] = matrix(source)[cells]
+    verdict = pyjm.check_array(matrix(source), use=use, shape=shape, **at)
+    assume(verdict.ok and not verdict.warnings)
+    tile = pyjm.joint_matrix_load(matrix(source), use, shape, target=target, **at)
+    pyjm.joint_matrix_store(tile, matrix(dest), **at)
+    assert_array_equal(tile, matrix(source)[cells])
+    assert_array_equal(dest, expected)
+
+
+@pytest.mark.native_quick
 def test_a_packed_matrix_takes_logical_indices_and_its_buffer_storage_ones(target):
     b = small_integers((64, 64), "int8")
     packed = pyjm.pack(b, target=target)
@@ -51,6 +85,7 @@ def test_a_packed_matrix_takes_logical_indices_and_its_buffer_storage_ones(targe
         pyjm.joint_matrix_load(packed, "b", (32, 16), row_index=18, target=target)
 
 
+@pytest.mark.native_quick
 @pytest.mark.parametrize("on_device", [False, True])
 @pytest.mark.parametrize("row_index", [0, 260], ids=["at its start", "beyond 2^32 bytes"])
 def test_a_stride_of_exactly_2_to_the_24_bytes(target, tile, on_device, row_index):
@@ -62,6 +97,8 @@ def test_a_stride_of_exactly_2_to_the_24_bytes(target, tile, on_device, row_inde
     assert_array_equal(pyjm.joint_matrix_load(matrix, *ACCUMULATOR, target=target, **at), tile)
 
 
+@pytest.mark.native_quick
+@pytest.mark.forbidden_2d("the width is under 64 bytes")
 @lenient
 @settings(max_examples=60)
 @given(
@@ -84,6 +121,7 @@ def test_checked_forms_stop_at_the_edge(target, height, width, row, col, on_devi
     assert_array_equal(dest, expected)
 
 
+@pytest.mark.native_quick
 @settings(max_examples=60)
 @given(st.data())
 def test_fallback_takes_any_strides(target, data):
@@ -155,6 +193,7 @@ def test_a_bad_store_names_its_cause_and_writes_nothing(tile, dest, keywords, er
     assert not dest.any()
 
 
+@pytest.mark.native_quick
 def test_a_doubtful_access_runs_and_warns_at_the_callers_line(tile):
     dest = np.zeros((10, 20), np.float32)
     with pytest.warns(pyjm.RestrictionWarning, match="clipping") as caught:
@@ -163,6 +202,7 @@ def test_a_doubtful_access_runs_and_warns_at_the_callers_line(tile):
     assert_array_equal(dest[2:, :16], tile)
 
 
+@pytest.mark.not_native("it is about the CPU device")
 @pytest.mark.device
 def test_a_bad_device_is_named():
     with pytest.raises(pyjm.DeviceError, match=r"'level_zero:gpu:99'.*opencl:cpu:0"):

@@ -7,11 +7,14 @@ from numpy.testing import assert_array_equal
 
 import pyjm
 
+pytestmark = pytest.mark.native
+
 
 def load(values, use, target):
     return pyjm.joint_matrix_load(values, use, values.shape, fallback=True, target=target)
 
 
+@pytest.mark.native_quick
 def test_mad_of_mixed_signs(target):
     a, b = small_integers((8, 32), "uint8"), small_integers((32, 16), "int8")
     c = small_integers((8, 16), "int32")
@@ -22,6 +25,7 @@ def test_mad_of_mixed_signs(target):
     assert_array_equal(d, exact_product(a, b) + c)
 
 
+@pytest.mark.native_quick
 def test_a_checked_fill_is_zero_outside(target):
     window = {"row_index": 5, "col_index": 2, "height": 8, "width": 7}
     tile = pyjm.joint_matrix_fill(2.5, "accumulator", (8, 16), "fp32", target=target, **window)
