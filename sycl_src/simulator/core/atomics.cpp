@@ -7,14 +7,13 @@ namespace {
 using word = std::uint64_t;
 
 word updated(message kind, int bytes, word old, word value, word replacement) {
-  const type as_signed = bytes == 8 ? type::q : bytes == 4 ? type::d : type::w;
-  const type as_real = bytes == 8 ? type::df : bytes == 4 ? type::f : type::hf;
+  const type as_signed = bytes == 8 ? type::q : type::d;
+  const type as_real = bytes == 8 ? type::df : type::f;
   const bool is_less_if_signed = truncate_to(as_signed, value) < truncate_to(as_signed, old);
   const double x = real_from_bits(as_real, old), y = real_from_bits(as_real, value);
   switch (kind) {
   case message::atomic_increment: return old + 1;
   case message::atomic_decrement: return old - 1;
-  case message::atomic_load: return old;
   case message::atomic_exchange: return value;
   case message::atomic_add: return old + value;
   case message::atomic_subtract: return old - value;
@@ -24,7 +23,6 @@ word updated(message kind, int bytes, word old, word value, word replacement) {
   case message::atomic_unsigned_min: return std::min(old, value);
   case message::atomic_unsigned_max: return std::max(old, value);
   case message::atomic_real_add: return bits_of_real(as_real, x + y);
-  case message::atomic_real_subtract: return bits_of_real(as_real, x - y);
   case message::atomic_real_min: return bits_of_real(as_real, std::fmin(x, y));
   case message::atomic_real_max: return bits_of_real(as_real, std::fmax(x, y));
   case message::atomic_and: return old & value;
@@ -49,10 +47,9 @@ word apply(message kind, std::uint8_t *place, word first, word second) {
 
 word apply_atomic(message kind, std::uint8_t *place, int bytes, word first, word second) {
   switch (bytes) {
-  case 2: return apply<std::uint16_t>(kind, place, first, second);
   case 4: return apply<std::uint32_t>(kind, place, first, second);
   case 8: return apply<std::uint64_t>(kind, place, first, second);
-  default: not_simulated("atomics on single bytes");
+  default: not_simulated("atomics on fewer than 4 bytes");
   }
 }
 

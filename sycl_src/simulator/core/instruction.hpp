@@ -12,15 +12,15 @@ namespace pyjm::simulator {
 // clang-format off
 #define PYJM_OPCODES(X)                                                                            \
   X(mov, "mov") X(sel, "sel") X(csel, "csel") X(cmp, "cmp")                                        \
-  X(add, "add") X(add3, "add3") X(addc, "addc") X(subb, "subb") X(avg, "avg")                      \
+  X(add, "add") X(add3, "add3") X(addc, "addc") X(avg, "avg") X(dp4a, "dp4a")                      \
   X(mul, "mul") X(mad, "mad") X(mach, "mach") X(macl, "macl")                                      \
   X(bit_and, "and") X(bit_or, "or") X(bit_xor, "xor") X(bit_not, "not") X(bfn, "bfn")              \
   X(shl, "shl") X(shr, "shr") X(asr, "asr") X(rol, "rol") X(ror, "ror")                            \
-  X(lzd, "lzd") X(fbl, "fbl") X(cbit, "cbit") X(bfrev, "bfrev")                      \
-  X(rndd, "rndd") X(rndu, "rndu") X(rnde, "rnde") X(rndz, "rndz") X(frc, "frc")                    \
+  X(lzd, "lzd") X(fbl, "fbl") X(cbit, "cbit") X(bfrev, "bfrev")                                    \
+  X(rndd, "rndd") X(rndu, "rndu") X(rnde, "rnde") X(rndz, "rndz")                                  \
   X(inv, "math.inv") X(log, "math.log") X(exp, "math.exp") X(sqt, "math.sqt")                      \
   X(rsqt, "math.rsqt") X(sin, "math.sin") X(cos, "math.cos")                                       \
-  X(invm, "math.invm") X(rsqtm, "math.rsqtm")                                                      \
+  X(invm, "math.invm") X(rsqtm, "math.rsqtm") X(madm, "madm")                                      \
   X(dpas, "dpas")                                                                                  \
   X(jmpi, "jmpi") X(go_to, "goto") X(join, "join") X(call, "call") X(calla, "calla") X(ret, "ret") \
   X(send_global, "send.ugm") X(send_local, "send.slm") X(send_spill, "send.dc0")                   \
@@ -76,7 +76,7 @@ struct operand {
 };
 
 enum class predicate : std::uint8_t { none, per_lane, any, all };
-enum class condition : std::uint8_t { none, eq, ne, lt, le, gt, ge, early_out };
+enum class condition : std::uint8_t { none, eq, ne, lt, le, gt, ge, overflow, early_out };
 
 struct instruction {
   opcode operation = opcode::lacking;

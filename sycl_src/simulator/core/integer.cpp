@@ -35,6 +35,17 @@ word leading_zeros(word value) {
   return low_bits(value, 32) == 0 ? 32 : __builtin_clz(value);
 }
 
+// The bytes of a source have its sign.
+word dot_product_of_bytes(const instruction &it, word first, word second) {
+  const auto byte_of = [](const operand &source, word bytes, int index) {
+    return truncate_to(is_signed(source.element) ? type::b : type::ub, bytes >> 8 * index);
+  };
+  word sum = 0;
+  for (int i = 0; i < 4; ++i)
+    sum += byte_of(it.sources[1], first, i) * byte_of(it.sources[2], second, i);
+  return sum;
+}
+
 bool is_acc0(const operand &it) {
   return it.is == operand::kind::direct && it.offset >= register_file::accumulators &&
          it.offset < register_file::accumulators + register_bytes;
@@ -92,8 +103,7 @@ void execute_integer(thread &self, const instruction &it, lane_mask enabled) {
     binary([](word x, word y) { return static_cast<std::int64_t>(x + y + 1) >> 1; });
     break;
   case opcode::addc:
-  case opcode::subb:
-    binary([&](word x, word y) { return it.operation == opcode::addc ? x + y : x - y; });
+    binary([](word x, word y) { return x + y; });
     for (int i = 0; i < lanes; ++i)
       set_implicit_accumulator(self, it, enabled, i, result[i] >> 32 != 0 ? 1 : 0);
     break;
@@ -102,6 +112,9 @@ void execute_integer(thread &self, const instruction &it, lane_mask enabled) {
     if (is_acc0(it.destination)) keep_wide_product(self, it, enabled, result);
     break;
   case opcode::mad: ternary([](word x, word y, word z) { return x + y * z; }); break;
+  case opcode::dp4a:
+    ternary([&](word x, word y, word z) { return x + dot_product_of_bytes(it, y, z); });
+    break;
   case opcode::mach:
   case opcode::macl: // they add the product with b's upper half, which a mul has left out
     for (int i = 0; i < lanes; ++i) {

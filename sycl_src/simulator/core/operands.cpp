@@ -61,6 +61,19 @@ bool is_selection(const instruction &it) {
   return it.operation == opcode::sel || it.operation == opcode::csel;
 }
 
+lane_mask test_results(const instruction &it, const lane_integers &values) {
+  const type element = it.destination.element;
+  lane_integers results;
+  for (int i = 0; i < it.lanes; ++i) results[i] = truncate_to(element, values[i]);
+  if (it.test == condition::overflow) {
+    if (size_of(element) == 8) not_simulated("the overflow of a 64-bit result");
+    return lanes_where(it.lanes, [&](int i) { return results[i] != values[i]; });
+  }
+  static constexpr lane_integers zeros{};
+  if (element == type::uq) return compare_lanes<std::uint64_t>(it, results, zeros);
+  return compare_lanes<std::int64_t>(it, results, zeros);
+}
+
 } // namespace
 
 void read_bits(const thread &self, const operand &it, int lanes, lane_bits &out) {
@@ -126,13 +139,8 @@ void write_integers(thread &self, const instruction &it, lane_mask enabled,
                     const lane_integers &values, bool are_unsigned) {
   const type element = it.destination.element;
   if (is_real(element)) not_simulated("a real result of integer arithmetic");
-  if (it.test != condition::none && !is_selection(it)) {
-    write_flag(self, it, enabled, lanes_where(it.lanes, [&](int lane) {
-                 const std::int64_t result = truncate_to(element, values[lane]);
-                 return compare<exact_integer>(it.test, exact_value(result, !is_signed(element)),
-                                               0);
-               }));
-  }
+  if (it.test != condition::none && !is_selection(it))
+    write_flag(self, it, enabled, test_results(it, values));
   if (!it.saturate) return scatter_low_bits(self, it, enabled, values);
   lane_bits clamped;
   for (int lane = 0; lane < it.lanes; ++lane)

@@ -3,6 +3,8 @@
 
 #include "thread.hpp"
 
+#include <functional>
+
 namespace pyjm::simulator {
 
 // Only an instruction's own lanes of these are ever set.
@@ -41,6 +43,23 @@ template <typename Test> lane_mask lanes_where(int lanes, Test holds) {
   lane_mask mask = 0;
   for (int lane = 0; lane < lanes; ++lane) mask |= static_cast<lane_mask>(holds(lane)) << lane;
   return mask;
+}
+
+// The lanes in which the instruction's condition holds between two values, taken as a `T`.
+template <typename T, typename Lanes>
+lane_mask compare_lanes(const instruction &it, const Lanes &left, const Lanes &right) {
+  const auto where = [&](auto holds) {
+    return lanes_where(it.lanes, [&](int i) { return holds(left[i], right[i]); });
+  };
+  switch (it.test) {
+  case condition::eq: return where(std::equal_to<T>());
+  case condition::ne: return where(std::not_equal_to<T>());
+  case condition::lt: return where(std::less<T>());
+  case condition::le: return where(std::less_equal<T>());
+  case condition::gt: return where(std::greater<T>());
+  case condition::ge: return where(std::greater_equal<T>());
+  default: not_simulated("that condition on this instruction");
+  }
 }
 
 // Wide enough for the values of q and of uq.

@@ -46,7 +46,6 @@ void execute_real(thread &self, const instruction &it, lane_mask enabled) {
   case opcode::rndu: each([&](int i) { return std::ceil(a[i]); }); break;
   case opcode::rnde: each([&](int i) { return round_half_to_even(a[i]); }); break;
   case opcode::rndz: each([&](int i) { return std::trunc(a[i]); }); break;
-  case opcode::frc: each([&](int i) { return a[i] - std::floor(a[i]); }); break;
   case opcode::inv: each([&](int i) { return 1 / a[i]; }); break;
   case opcode::log: each([&](int i) { return std::log2(a[i]); }); break;
   case opcode::exp: each([&](int i) { return std::exp2(a[i]); }); break;
@@ -58,8 +57,13 @@ void execute_real(thread &self, const instruction &it, lane_mask enabled) {
   // refine, or the final result and a flag that skips those. Here it is always the final result.
   case opcode::invm: each([&](int i) { return a[i] / b[i]; }); break;
   case opcode::rsqtm: each([&](int i) { return std::sqrt(a[i]); }); break;
+  case opcode::madm:
+    if (enabled != 0) not_simulated("madm, unless its predicate skips it");
+    return;
   default: not_simulated("this instruction on reals");
   }
+  if (it.operation == opcode::rsqtm && it.test != condition::early_out)
+    not_simulated("math.rsqtm with no early out");
   if (it.test == condition::early_out) write_flag(self, it, enabled, enabled);
   write_reals(self, it, enabled, result);
 }

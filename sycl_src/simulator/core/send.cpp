@@ -17,7 +17,6 @@ message atomic_of(std::uint32_t operation) {
   switch (operation) {
   case 8: return message::atomic_increment;
   case 9: return message::atomic_decrement;
-  case 10: return message::atomic_load;
   case 11: return message::atomic_exchange;
   case 12: return message::atomic_add;
   case 13: return message::atomic_subtract;
@@ -27,7 +26,6 @@ message atomic_of(std::uint32_t operation) {
   case 17: return message::atomic_unsigned_max;
   case 18: return message::atomic_compare_exchange;
   case 19: return message::atomic_real_add;
-  case 20: return message::atomic_real_subtract;
   case 21: return message::atomic_real_min;
   case 22: return message::atomic_real_max;
   case 24: return message::atomic_and;

@@ -13,10 +13,10 @@ namespace pyjm::simulator {
 #define PYJM_MESSAGES(X)                                                                           \
   X(load) X(store) X(block_load) X(block_store) X(prefetch) X(fence)                               \
   X(load_2d) X(load_2d_transposed) X(load_2d_vnni) X(store_2d) X(prefetch_2d)                      \
-  X(atomic_increment) X(atomic_decrement) X(atomic_load) X(atomic_exchange)                        \
+  X(atomic_increment) X(atomic_decrement) X(atomic_exchange)                                       \
   X(atomic_add) X(atomic_subtract) X(atomic_compare_exchange)                                      \
   X(atomic_signed_min) X(atomic_signed_max) X(atomic_unsigned_min) X(atomic_unsigned_max)          \
-  X(atomic_real_add) X(atomic_real_subtract) X(atomic_real_min) X(atomic_real_max)                 \
+  X(atomic_real_add) X(atomic_real_min) X(atomic_real_max)                                         \
   X(atomic_and) X(atomic_or) X(atomic_xor)                                                         \
   X(spill) X(fill) X(barrier)
 // clang-format on
