@@ -10,14 +10,47 @@ namespace {
 constexpr int columns = 16;
 constexpr int depth_in_words = 8; // of 32 bits
 constexpr int most_depth = 32;
+constexpr int most_rows = 8;
 
-template <typename Number> Number element_at(type t, const std::uint8_t *first, int index) {
-  const std::uint8_t *place = first + index * size_of(t);
-  const std::uint64_t bits = size_of(t) == 1   ? *place
-                             : size_of(t) == 2 ? load<std::uint16_t>(place)
-                                               : load<std::uint32_t>(place);
-  if constexpr (std::is_integral_v<Number>) return truncate_to(t, bits);
-  else return real_from_bits(t, bits);
+template <type Element, typename Stored, typename Number>
+void widen_as(const std::uint8_t *from, int count, Number *to) {
+  for (int i = 0; i < count; ++i) {
+    const auto bits = load<Stored>(from + i * sizeof(Stored));
+    if constexpr (is_real(Element)) to[i] = real_from_bits(Element, bits);
+    else to[i] = truncate_to(Element, bits);
+  }
+}
+
+void widen(type t, const std::uint8_t *from, int count, double *to) {
+  switch (t) {
+  case type::hf: return widen_as<type::hf, std::uint16_t>(from, count, to);
+  case type::bf: return widen_as<type::bf, std::uint16_t>(from, count, to);
+  case type::tf32: return widen_as<type::tf32, std::uint32_t>(from, count, to);
+  case type::f: return widen_as<type::f, std::uint32_t>(from, count, to);
+  default: not_simulated("a dpas of these types");
+  }
+}
+
+void widen(type t, const std::uint8_t *from, int count, std::uint32_t *to) {
+  switch (t) {
+  case type::ub: return widen_as<type::ub, std::uint8_t>(from, count, to);
+  case type::b: return widen_as<type::b, std::uint8_t>(from, count, to);
+  case type::ud:
+  case type::d: return widen_as<type::ud, std::uint32_t>(from, count, to);
+  default: not_simulated("a dpas of these types");
+  }
+}
+
+void store_row(type t, const double *sums, lane_mask enabled, std::uint8_t *to) {
+  if (t == type::f)
+    for_each_lane(enabled, [&](int n) { store(to + 4 * n, static_cast<float>(sums[n])); });
+  else
+    for_each_lane(enabled,
+                  [&](int n) { store<std::uint16_t>(to + 2 * n, bits_of_real(t, sums[n])); });
+}
+
+void store_row(type, const std::uint32_t *sums, lane_mask enabled, std::uint8_t *to) {
+  for_each_lane(enabled, [&](int n) { store(to + 4 * n, sums[n]); });
 }
 
 template <typename Number> void multiply(thread &self, const instruction &it, lane_mask enabled) {
@@ -30,44 +63,39 @@ template <typename Number> void multiply(thread &self, const instruction &it, la
       c.is == operand::kind::null ? nullptr : self.span(c, rows * columns * size_of(c.element));
   std::uint8_t *d_bytes = self.span(d, rows * columns * size_of(d.element));
 
-  // Each word of B holds one column's values from consecutive rows (VNNI).
-  std::array<std::array<Number, columns>, most_depth> right;
-  for (int k = 0; k < depth; ++k)
-    for (int n = 0; n < columns; ++n) {
-      const int word = k / per_word * columns + n;
-      right[k][n] = element_at<Number>(b.element, b_bytes, word * per_word + k % per_word);
-    }
+  std::array<Number, most_rows * most_depth> left;
+  std::array<Number, most_depth * columns> packed, right;
+  std::array<Number, most_rows * columns> sums{};
+  widen(a.element, a_bytes, rows * depth, left.data());
+  widen(b.element, b_bytes, depth * columns, packed.data());
+  if (c_bytes != nullptr) widen(c.element, c_bytes, rows * columns, sums.data());
 
-  std::array<std::array<Number, columns>, 8> sums{};
-  for (int m = 0; m < rows; ++m) {
-    if (c_bytes != nullptr)
-      for (int n = 0; n < columns; ++n)
-        sums[m][n] = element_at<Number>(c.element, c_bytes, m * columns + n);
-    for (int k = 0; k < depth; ++k) {
-      const auto left = element_at<Number>(a.element, a_bytes, m * depth + k);
-      for (int n = 0; n < columns; ++n) sums[m][n] += left * right[k][n];
-    }
+  // Each word of B holds one column's values from consecutive rows (VNNI).
+  for (int k = 0; k < depth; ++k) {
+    const Number *first = &packed[k / per_word * columns * per_word + k % per_word];
+    for (int n = 0; n < columns; ++n) right[k * columns + n] = first[n * per_word];
   }
 
-  const int size = size_of(d.element);
-  for (int m = 0; m < rows; ++m)
-    for (int n = 0; n < columns; ++n) {
-      if (!has_lane(enabled, n)) continue;
-      std::uint64_t bits = 0;
-      if constexpr (std::is_integral_v<Number>) bits = sums[m][n];
-      else bits = bits_of_real(d.element, sums[m][n]);
-      if (size == 2) store<std::uint16_t>(d_bytes + (m * columns + n) * 2, bits);
-      else store<std::uint32_t>(d_bytes + (m * columns + n) * 4, bits);
+  for (int m = 0; m < rows; ++m) {
+    std::array<Number, columns> row;
+    std::copy_n(&sums[m * columns], columns, row.begin());
+    for (int k = 0; k < depth; ++k) {
+#pragma GCC unroll 1 // unrolled first, it would not be vectorised
+      for (int n = 0; n < columns; ++n) row[n] += left[m * depth + k] * right[k * columns + n];
     }
+    store_row(d.element, row.data(), enabled, d_bytes + m * columns * size_of(d.element));
+  }
 }
 
 } // namespace
 
+PYJM_ALSO_FOR("avx2")
 void execute_dpas(thread &self, const instruction &it, lane_mask enabled) {
   const type a = it.sources[2].element, b = it.sources[1].element, d = it.destination.element;
-  const bool is_known = is_real(a) ? a == b && size_of(a) <= 4 && is_real(d) && size_of(d) <= 4
-                                   : size_of(a) == 1 && size_of(b) == 1 && size_of(d) == 4;
-  if (!is_known || it.lanes != columns || it.function < 1 || it.function > 8)
+  const bool is_known =
+      is_real(a) ? a == b && size_of(a) <= 4 && (d == type::f || d == type::hf || d == type::bf)
+                 : size_of(a) == 1 && size_of(b) == 1 && size_of(d) == 4;
+  if (!is_known || it.lanes != columns || it.function < 1 || it.function > most_rows)
     not_simulated("a dpas of these types or this shape");
   if (is_real(a)) multiply<double>(self, it, enabled);
   else multiply<std::uint32_t>(self, it, enabled); // integer sums wrap

@@ -5,6 +5,7 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace pyjm::simulator {
 
@@ -14,8 +15,8 @@ struct fault : std::runtime_error {
 };
 
 // The kernel may be right, but the simulator lacks what it needs, and does not guess.
-[[noreturn]] inline void not_simulated(const std::string &what) {
-  throw fault("the simulator lacks " + what);
+[[noreturn, gnu::noinline, gnu::cold]] inline void not_simulated(std::string_view what) {
+  throw fault("the simulator lacks " + std::string(what));
 }
 
 inline std::string hexadecimal(std::uint64_t value) {

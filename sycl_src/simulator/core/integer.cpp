@@ -9,9 +9,8 @@ using word = std::uint64_t; // unsigned, so that overflow wraps
 word truth_table(int table, word a, word b, word c) {
   word result = 0;
   for (int row = 0; row < 8; ++row)
-    if (has_lane(table, row))
-      result |=
-          (has_lane(row, 0) ? a : ~a) & (has_lane(row, 1) ? b : ~b) & (has_lane(row, 2) ? c : ~c);
+    result |= (has_lane(table, row) ? ~word{0} : 0) & (has_lane(row, 0) ? a : ~a) &
+              (has_lane(row, 1) ? b : ~b) & (has_lane(row, 2) ? c : ~c);
   return result;
 }
 
@@ -55,26 +54,34 @@ bool is_acc0(const operand &it) {
 void keep_wide_product(thread &self, const instruction &it, lane_mask enabled,
                        const lane_integers &products) {
   const int first = (it.destination.offset - register_file::accumulators) / 4;
-  for (int i = 0; i < it.lanes; ++i)
-    if (has_lane(enabled, i))
-      self.wide_accumulator.at(first + i * it.destination.step) = products[i];
+  const int step = it.destination.step;
+  for_each_lane(enabled, [&](int i) { self.wide_accumulator.at(first + i * step) = products[i]; });
 }
 
 // Some instructions read or write acc0 without naming it. It is aligned like their destination.
-int implicit_lane(const instruction &it, int lane) {
-  const operand &to = it.destination;
-  return (to.offset % register_bytes + lane * to.step * size_of(to.element)) / 4;
-}
+class implicit_accumulator {
+public:
+  implicit_accumulator(thread &self, const instruction &it)
+      : self_(self), first_(it.destination.offset % register_bytes / 4),
+        step_(it.destination.step) {
+    if (size_of(it.destination.element) != 4 || first_ + (it.lanes - 1) * step_ >= most_lanes)
+      not_simulated("that use of the accumulator");
+  }
 
-void set_implicit_accumulator(thread &self, const instruction &it, lane_mask enabled, int lane,
-                              word value) {
-  if (!has_lane(enabled, lane)) return;
-  const int place = register_file::accumulators + 4 * implicit_lane(it, lane);
-  store(&self.registers[place], static_cast<std::uint32_t>(value));
-}
+  word wide(int lane) const { return self_.wide_accumulator[first_ + lane * step_]; }
+
+  void set(int lane, std::uint32_t value) const {
+    store(&self_.registers[register_file::accumulators + 4 * (first_ + lane * step_)], value);
+  }
+
+private:
+  thread &self_;
+  int first_, step_;
+};
 
 } // namespace
 
+PYJM_ALSO_FOR("avx2")
 void execute_integer(thread &self, const instruction &it, lane_mask enabled) {
   const int lanes = it.lanes;
   lane_integers a, b, c, result;
@@ -102,11 +109,12 @@ void execute_integer(thread &self, const instruction &it, lane_mask enabled) {
   case opcode::avg:
     binary([](word x, word y) { return static_cast<std::int64_t>(x + y + 1) >> 1; });
     break;
-  case opcode::addc:
+  case opcode::addc: {
+    const implicit_accumulator carries(self, it);
     binary([](word x, word y) { return x + y; });
-    for (int i = 0; i < lanes; ++i)
-      set_implicit_accumulator(self, it, enabled, i, result[i] >> 32 != 0 ? 1 : 0);
+    for_each_lane(enabled, [&](int i) { carries.set(i, result[i] >> 32); });
     break;
+  }
   case opcode::mul:
     binary([](word x, word y) { return x * y; });
     if (is_acc0(it.destination)) keep_wide_product(self, it, enabled, result);
@@ -116,14 +124,15 @@ void execute_integer(thread &self, const instruction &it, lane_mask enabled) {
     ternary([&](word x, word y, word z) { return x + dot_product_of_bytes(it, y, z); });
     break;
   case opcode::mach:
-  case opcode::macl: // they add the product with b's upper half, which a mul has left out
-    for (int i = 0; i < lanes; ++i) {
-      const word product = self.wide_accumulator.at(implicit_lane(it, i)) +
-                           (static_cast<word>(a[i]) * static_cast<word>(b[i] >> 16) << 16);
-      result[i] = it.operation == opcode::mach ? product >> 32 : product;
-      set_implicit_accumulator(self, it, enabled, i, product);
-    }
+  case opcode::macl: { // they add the product with b's upper half, which a mul has left out
+    const implicit_accumulator products(self, it);
+    for (int i = 0; i < lanes; ++i)
+      result[i] = products.wide(i) + (static_cast<word>(a[i]) * (b[i] >> 16) << 16);
+    for_each_lane(enabled, [&](int i) { products.set(i, result[i]); });
+    if (it.operation == opcode::mach)
+      for (int i = 0; i < lanes; ++i) result[i] = static_cast<word>(result[i]) >> 32;
     break;
+  }
   case opcode::bit_and: binary([](word x, word y) { return x & y; }); break;
   case opcode::bit_or: binary([](word x, word y) { return x | y; }); break;
   case opcode::bit_xor: binary([](word x, word y) { return x ^ y; }); break;

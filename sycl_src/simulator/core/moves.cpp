@@ -19,6 +19,7 @@ double integer_to_real(type to, std::int64_t value, bool is_unsigned) {
 // Toward zero, and saturating. NaN becomes 0.
 std::int64_t real_to_integer(type to, double value) {
   if (std::isnan(value)) return 0;
+  if (std::fabs(value) < 0x1p63) return saturate_to(to, static_cast<std::int64_t>(value));
   return saturate_to(to, static_cast<exact_integer>(std::clamp(value, -0x1p65, 0x1p65)));
 }
 
@@ -28,15 +29,19 @@ lane_mask compare_sources(const thread &self, const instruction &it, const opera
     lane_reals left, right;
     read_reals(self, first, it.lanes, left);
     read_reals(self, second, it.lanes, right);
-    return lanes_where(it.lanes, [&](int i) { return compare(it.test, left[i], right[i]); });
+    return compare_lanes<double>(it, left, right);
   }
   lane_integers left, right;
   read_integers(self, first, it.lanes, left);
   read_integers(self, second, it.lanes, right);
-  return lanes_where(it.lanes, [&](int i) {
-    return compare(it.test, exact_value(left[i], first.element == type::uq),
-                   exact_value(right[i], second.element == type::uq));
-  });
+  if (first.element != type::uq && second.element != type::uq)
+    return compare_lanes<std::int64_t>(it, left, right);
+  std::array<exact_integer, most_lanes> exact_left, exact_right;
+  for (int i = 0; i < it.lanes; ++i) {
+    exact_left[i] = exact_value(left[i], first.element == type::uq);
+    exact_right[i] = exact_value(right[i], second.element == type::uq);
+  }
+  return compare_lanes<exact_integer>(it, exact_left, exact_right);
 }
 
 // sel with lt is min, and with ge max. Both prefer a number to NaN, and order -0 below +0.
@@ -46,11 +51,13 @@ lane_mask first_is_extreme(const thread &self, const instruction &it) {
   lane_reals left, right;
   read_reals(self, it.sources[0], it.lanes, left);
   read_reals(self, it.sources[1], it.lanes, right);
-  return lanes_where(it.lanes, [&](int i) {
-    if (left[i] == 0 && right[i] == 0)
-      return compare(it.test, std::copysign(1.0, left[i]), std::copysign(1.0, right[i]));
-    return std::isnan(right[i]) || compare(it.test, left[i], right[i]);
-  });
+  for (int i = 0; i < it.lanes; ++i) {
+    if (left[i] != 0 || right[i] != 0) continue;
+    left[i] = std::copysign(1.0, left[i]);
+    right[i] = std::copysign(1.0, right[i]);
+  }
+  return compare_lanes<double>(it, left, right) |
+         lanes_where(it.lanes, [&](int i) { return std::isnan(right[i]); });
 }
 
 template <typename Lanes, typename Read>
@@ -83,11 +90,14 @@ void execute_move(thread &self, const instruction &it, lane_mask enabled) {
     const bool is_unsigned = from.element == type::uq;
     read_integers(self, from, it.lanes, integers);
     if (!is_real(to)) return write_integers(self, it, enabled, integers, is_unsigned);
-    for (int i = 0; i < it.lanes; ++i) reals[i] = integer_to_real(to, integers[i], is_unsigned);
+    if (size_of(from.element) < 8) std::copy_n(integers.begin(), it.lanes, reals.begin());
+    else
+      for (int i = 0; i < it.lanes; ++i) reals[i] = integer_to_real(to, integers[i], is_unsigned);
     write_reals(self, it, enabled, reals);
   }
 }
 
+PYJM_ALSO_FOR("avx2")
 void execute_compare(thread &self, const instruction &it, lane_mask enabled) {
   const lane_mask holds = compare_sources(self, it, it.sources[0], it.sources[1]);
   write_flag(self, it, enabled, holds);
@@ -97,6 +107,7 @@ void execute_compare(thread &self, const instruction &it, lane_mask enabled) {
   write_bits(self, it, enabled, bits);
 }
 
+PYJM_ALSO_FOR("avx2")
 void execute_select(thread &self, const instruction &it, lane_mask enabled, lane_mask predicate) {
   lane_mask takes_first = predicate;
   if (it.test != condition::none && it.operation == opcode::csel) {

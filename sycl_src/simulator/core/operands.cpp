@@ -4,7 +4,7 @@ namespace pyjm::simulator {
 namespace {
 
 // Where in the register file a lane's element lies.
-int place_of(const thread &self, const operand &it, int lane) {
+[[gnu::noinline]] int place_of(const thread &self, const operand &it, int lane) {
   const int row = lane / it.width, column = lane % it.width, size = size_of(it.element);
   const int within = (std::max(it.vertical, 0) * row + it.horizontal * column) * size;
   if (it.is == operand::kind::direct) return it.offset + within;
@@ -14,6 +14,13 @@ int place_of(const thread &self, const operand &it, int lane) {
   return (start + it.offset + within) & (register_file::accumulators - 1);
 }
 
+// Passes the usual steps as constants, so that the loop in `body` is vectorised for each.
+template <typename Body> void with_known_step(std::size_t step, Body body) {
+  if (step == 1) body(std::integral_constant<std::size_t, 1>());
+  else if (step == 0) body(std::integral_constant<std::size_t, 0>());
+  else body(step);
+}
+
 template <typename Element, typename Lanes>
 void gather(const thread &self, const operand &it, int lanes, Lanes &out) {
   if (it.is == operand::kind::immediate) {
@@ -21,12 +28,23 @@ void gather(const thread &self, const operand &it, int lanes, Lanes &out) {
   } else if (it.is == operand::kind::null) {
     not_simulated("a null source on this instruction");
   } else if (it.is == operand::kind::direct && it.step >= 0) {
-    const std::uint8_t *first = &self.registers[it.offset];
-    const std::size_t step = it.step * sizeof(Element);
-    for (int lane = 0; lane < lanes; ++lane) out[lane] = load<Element>(first + lane * step);
+    const std::uint8_t *__restrict first = &self.registers[it.offset];
+    with_known_step(it.step, [&](auto step) {
+      for (int lane = 0; lane < lanes; ++lane)
+        out[lane] = load<Element>(first + lane * step * sizeof(Element));
+    });
   } else {
     for (int lane = 0; lane < lanes; ++lane)
       out[lane] = load<Element>(&self.registers[place_of(self, it, lane)]);
+  }
+}
+
+void gather_bits(const thread &self, const operand &it, int lanes, lane_bits &out) {
+  switch (size_of(it.element)) {
+  case 1: return gather<std::uint8_t>(self, it, lanes, out);
+  case 2: return gather<std::uint16_t>(self, it, lanes, out);
+  case 4: return gather<std::uint32_t>(self, it, lanes, out);
+  default: return gather<std::uint64_t>(self, it, lanes, out);
   }
 }
 
@@ -34,15 +52,19 @@ template <typename Element, typename Lanes>
 void scatter(thread &self, const instruction &it, lane_mask enabled, const Lanes &values) {
   const operand &to = it.destination;
   const int lanes = it.lanes;
-  if (to.is == operand::kind::direct && enabled == first_lanes(lanes)) {
-    std::uint8_t *first = &self.registers[to.offset];
-    const std::size_t step = to.step * sizeof(Element);
-    for (int lane = 0; lane < lanes; ++lane)
-      store(first + lane * step, static_cast<Element>(values[lane]));
-  } else if (to.is != operand::kind::null) {
-    for (int lane = 0; lane < lanes; ++lane)
-      if (has_lane(enabled, lane))
-        store(&self.registers[place_of(self, to, lane)], static_cast<Element>(values[lane]));
+  if (to.is == operand::kind::direct) {
+    std::uint8_t *__restrict first = &self.registers[to.offset];
+    with_known_step(to.step, [&](auto step) {
+      const auto write = [&](int lane) {
+        store(first + lane * step * sizeof(Element), static_cast<Element>(values[lane]));
+      };
+      if (enabled != first_lanes(lanes)) return for_each_lane(enabled, write);
+      for (int lane = 0; lane < lanes; ++lane) write(lane);
+    });
+  } else if (to.is == operand::kind::indirect) {
+    for_each_lane(enabled, [&](int lane) {
+      store(&self.registers[place_of(self, to, lane)], static_cast<Element>(values[lane]));
+    });
   }
 }
 
@@ -76,15 +98,12 @@ lane_mask test_results(const instruction &it, const lane_integers &values) {
 
 } // namespace
 
+PYJM_ALSO_FOR("avx2")
 void read_bits(const thread &self, const operand &it, int lanes, lane_bits &out) {
-  switch (size_of(it.element)) {
-  case 1: return gather<std::uint8_t>(self, it, lanes, out);
-  case 2: return gather<std::uint16_t>(self, it, lanes, out);
-  case 4: return gather<std::uint32_t>(self, it, lanes, out);
-  default: return gather<std::uint64_t>(self, it, lanes, out);
-  }
+  gather_bits(self, it, lanes, out);
 }
 
+PYJM_ALSO_FOR("avx2")
 void read_integers(const thread &self, const operand &it, int lanes, lane_integers &out) {
   switch (it.element) {
   case type::ub: gather<std::uint8_t>(self, it, lanes, out); break;
@@ -112,6 +131,7 @@ void read_integers(const thread &self, const operand &it, int lanes, lane_intege
   }
 }
 
+PYJM_ALSO_FOR("avx2")
 void read_reals(const thread &self, const operand &it, int lanes, lane_reals &out) {
   if (it.element == type::f) {
     gather<float>(self, it, lanes, out);
@@ -119,7 +139,7 @@ void read_reals(const thread &self, const operand &it, int lanes, lane_reals &ou
     gather<double>(self, it, lanes, out);
   } else if (is_real(it.element)) {
     lane_bits bits;
-    read_bits(self, it, lanes, bits);
+    gather_bits(self, it, lanes, bits);
     for (int lane = 0; lane < lanes; ++lane) out[lane] = real_from_bits(it.element, bits[lane]);
   } else {
     not_simulated("an integer source on this instruction");
@@ -131,10 +151,12 @@ void read_reals(const thread &self, const operand &it, int lanes, lane_reals &ou
   }
 }
 
+PYJM_ALSO_FOR("avx2")
 void write_bits(thread &self, const instruction &it, lane_mask enabled, const lane_bits &values) {
   scatter_low_bits(self, it, enabled, values);
 }
 
+PYJM_ALSO_FOR("avx2")
 void write_integers(thread &self, const instruction &it, lane_mask enabled,
                     const lane_integers &values, bool are_unsigned) {
   const type element = it.destination.element;
@@ -148,14 +170,16 @@ void write_integers(thread &self, const instruction &it, lane_mask enabled,
   scatter_low_bits(self, it, enabled, clamped);
 }
 
+PYJM_ALSO_FOR("avx2")
 void write_reals(thread &self, const instruction &it, lane_mask enabled, lane_reals &values) {
   const type element = it.destination.element;
   if (!is_real(element)) not_simulated("an integer result of real arithmetic");
   if (it.test != condition::none && it.test != condition::early_out && !is_selection(it)) {
-    write_flag(self, it, enabled, lanes_where(it.lanes, [&](int lane) {
-                 const double result = real_from_bits(element, bits_of_real(element, values[lane]));
-                 return compare(it.test, result, 0.0);
-               }));
+    static constexpr lane_reals zeros{};
+    lane_reals results;
+    for (int lane = 0; lane < it.lanes; ++lane)
+      results[lane] = real_from_bits(element, bits_of_real(element, values[lane]));
+    write_flag(self, it, enabled, compare_lanes<double>(it, results, zeros));
   }
   if (it.saturate) // NaN becomes 0
     for (int lane = 0; lane < it.lanes; ++lane)

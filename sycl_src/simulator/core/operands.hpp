@@ -5,6 +5,9 @@
 
 #include <functional>
 
+// Builds a function, and all that it calls, a second time for hosts that have this extension.
+#define PYJM_ALSO_FOR(extension) __attribute__((flatten, target_clones(extension, "default")))
+
 namespace pyjm::simulator {
 
 // Only an instruction's own lanes of these are ever set.
@@ -25,18 +28,6 @@ void write_integers(thread &, const instruction &, lane_mask enabled, const lane
 void write_reals(thread &, const instruction &, lane_mask enabled, lane_reals &);
 
 void write_flag(thread &, const instruction &, lane_mask enabled, lane_mask values);
-
-template <typename T> bool compare(condition test, T left, T right) {
-  switch (test) {
-  case condition::eq: return left == right;
-  case condition::ne: return left != right;
-  case condition::lt: return left < right;
-  case condition::le: return left <= right;
-  case condition::gt: return left > right;
-  case condition::ge: return left >= right;
-  default: not_simulated("that condition on this instruction");
-  }
-}
 
 // The lanes for which `holds(lane)` is true.
 template <typename Test> lane_mask lanes_where(int lanes, Test holds) {

@@ -19,12 +19,17 @@ double sum_rounded_to_odd(double product, double addend) {
   return bit_cast<double>((bit_cast<std::uint64_t>(sum) - (overshot ? 1 : 0)) | 1);
 }
 
+float as_float(double exact) {
+  return static_cast<float>(exact);
+}
+
 double round_half_to_even(double x) {
   return std::isinf(x) ? x : std::copysign(x - std::remainder(x, 1.0), x);
 }
 
 } // namespace
 
+PYJM_ALSO_FOR("fma")
 void execute_real(thread &self, const instruction &it, lane_mask enabled) {
   const int lanes = it.lanes;
   lane_reals a, b, c, result;
@@ -40,6 +45,8 @@ void execute_real(thread &self, const instruction &it, lane_mask enabled) {
   case opcode::mul: each([&](int i) { return a[i] * b[i]; }); break;
   case opcode::mad:
     if (it.destination.element == type::df) each([&](int i) { return std::fma(b[i], c[i], a[i]); });
+    else if (it.destination.element == type::f)
+      each([&](int i) { return std::fma(as_float(b[i]), as_float(c[i]), as_float(a[i])); });
     else each([&](int i) { return sum_rounded_to_odd(b[i] * c[i], a[i]); }); // an exact product
     break;
   case opcode::rndd: each([&](int i) { return std::floor(a[i]); }); break;

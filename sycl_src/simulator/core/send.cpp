@@ -35,8 +35,8 @@ message atomic_of(std::uint32_t operation) {
   }
 }
 
-std::uint8_t *locate(thread &self, const send &it, std::uint64_t address, std::size_t bytes,
-                     access how) {
+[[gnu::always_inline]] inline std::uint8_t *
+locate(thread &self, const send &it, std::uint64_t address, std::size_t bytes, access how) {
   if (it.sender.operation == opcode::send_local) {
     constexpr std::uint64_t not_null_bit = 1 << 28; // the compiler sets it, and hardware ignores it
     self.counts->local_bytes += bytes;

@@ -20,6 +20,10 @@ constexpr bool has_lane(lane_mask mask, int lane) {
   return (mask >> lane & 1) != 0;
 }
 
+template <typename Body> void for_each_lane(lane_mask mask, Body body) {
+  for (; mask != 0; mask &= mask - 1) body(__builtin_ctz(mask));
+}
+
 struct work_group {
   bounded_memory local_memory;
   int arrivals = 0; // at the barrier that is not yet complete
