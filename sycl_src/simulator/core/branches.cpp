@@ -25,6 +25,12 @@ std::int64_t scalar_source(const thread &self, const instruction &it) {
   return values[0];
 }
 
+// A register holds the distance from the jump itself, in bytes.
+std::size_t jump_target(const thread &self, const instruction &it) {
+  if (it.sources[0].is == operand::kind::immediate) return it.targets[0];
+  return self.module->index_of(static_cast<std::uint32_t>(it.address + scalar_source(self, it)));
+}
+
 // The channels that take a goto or a call. One of a single lane decides for the whole thread.
 lane_mask takers(const thread &self, const instruction &it, lane_mask enabled) {
   if (it.lanes == 1 || it.ignores_mask) return has_lane(enabled, 0) ? self.active : 0;
@@ -47,9 +53,9 @@ void call(thread &self, const instruction &it, lane_mask taking) {
   if (taking == 0) return;
   if (self.waiting_in_callers.size() >= deepest_call)
     throw fault("calls are nested more than " + std::to_string(deepest_call) + " deep");
-  auto target = static_cast<std::uint32_t>(scalar_source(self, it));
   if (it.operation == opcode::call && it.sources[0].is != operand::kind::immediate)
-    target += it.address;
+    not_simulated("a call over a computed distance");
+  const auto target = static_cast<std::uint32_t>(scalar_source(self, it));
   std::uint8_t *link = self.span(it.destination, 8);
   store(link, static_cast<std::uint32_t>(self.module->code.at(self.next).address));
   store(link + 4, taking);
@@ -72,8 +78,7 @@ void return_to_caller(thread &self, const instruction &it, lane_mask taking) {
 void execute_branch(thread &self, const instruction &it, lane_mask enabled) {
   switch (it.operation) {
   case opcode::jmpi:
-    if (it.sources[0].is != operand::kind::immediate) not_simulated("a jump to a computed address");
-    if (has_lane(enabled, 0)) self.next = it.targets[0];
+    if (has_lane(enabled, 0)) self.next = jump_target(self, it);
     break;
   case opcode::join: // the channels that waited here have already rejoined
     if (self.active == 0) self.next = it.targets[0];
