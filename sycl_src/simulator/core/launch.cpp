@@ -106,6 +106,7 @@ private:
 
     const std::size_t items_left = work_items_in(request_.group_size) - index * kernel.simd_size;
     it.active = first_lanes(std::min<std::size_t>(items_left, kernel.simd_size));
+    if (kernel.simd_size == 1) it.active = first_lanes(most_lanes); // ESIMD: all serve one item
     // r0 has the payload's and the scratch surface's offsets, both 0, and the thread's identity.
     const auto identity = static_cast<std::uint32_t>(index | threads_.size() << 24);
     store(registers, std::array<std::uint32_t, 16>{0, group_id_[0], identity, 0, 0, 0, group_id_[1],

@@ -45,10 +45,13 @@ payload::payload(const launch_request &request, std::size_t hardware_threads)
   for (const payload_field &field : kernel.payload)
     used = std::max(used, field.offset + field.size);
   const std::size_t local_ids = kernel.payload_start + round_up(used, 32);
+  const std::size_t thread_step = round_up(kernel.local_id_bytes, register_bytes);
   // The prologue loads whole blocks.
-  bytes.assign_noise(local_ids + threads_per_group(request) * kernel.local_id_bytes + 256, 0);
+  bytes.assign_noise(local_ids + threads_per_group(request) * thread_step + 256, 0);
   for (const payload_field &field : kernel.payload) write_field(field);
-  write_local_ids(bytes.data() + local_ids, kernel.local_id_bytes, register_bytes);
+  // A thread of an ESIMD kernel is one work-item, and its three IDs share a register.
+  write_local_ids(bytes.data() + local_ids, thread_step,
+                  kernel.simd_size == 1 ? 2 : register_bytes);
   if (kernel.payload_start != 0) write_implicit_arguments();
   if (local_bytes > most_local_bytes)
     throw fault("it asks for " + std::to_string(local_bytes) + " bytes of local memory, and " +
