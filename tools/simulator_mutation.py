@@ -21,7 +21,7 @@ from simulator_mutation_faults import FAULTS
 
 COMPARISONS = SYCL_SRC.parent / "tests/simulator/test_simulator_agrees_kernels.py"
 SECONDS_WITH_A_COLD_CACHE = 1200
-SECONDS_FOR_A_MUTANT = 60
+SECONDS_FOR_A_MUTANT = 60  # its kernels are compiled by then
 
 
 def _python(arguments: list[str], sycl_src: Path, seconds: int) -> tuple[int | None, str]:

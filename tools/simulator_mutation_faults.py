@@ -56,8 +56,8 @@ FAULTS = [
     *_in(
         "send.cpp",
         ("local-bit-28-kept", "address & ~not_null_bit", "address", "programs"),
-        ("narrow-loads-keep-upper-bits", "if (is_load && in_register > in_memory)", "if (false)",
-         "arithmetic"),
+        ("vector-components-reversed", "registers + i * component_step",
+         "registers + (it.is_transposed() ? i : length - 1 - i) * component_step", "programs"),
         ("spills-overlap", "32 * it.field(0, 11)", "16 * it.field(0, 11)", "programs"),
     ),
     *_in(

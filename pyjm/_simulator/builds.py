@@ -1,4 +1,4 @@
-"""What the stand-in driver asks for: SPIR-V built by ocloc, and machine code decoded. Both cached."""
+"""What the stand-in driver asks for: SPIR-V built by ocloc, and decoded. Both are cached."""
 
 import hashlib
 import os

@@ -58,7 +58,7 @@ class Zebin:
         return bytes(copy), names
 
     def data_sections(self) -> Iterator[tuple[str, int, bytes]]:
-        """Each one's name, size and contents. The zeros of .bss.X follow .data.X, as one section."""
+        """Each one's name, size and contents. The zeros of .bss.X follow .data.X, as one."""
         names = (each.name.replace(_ZEROS_PREFIX, DATA_PREFIX) for each in self._sections)
         for name in dict.fromkeys(name for name in names if name.startswith(DATA_PREFIX)):
             size = self._size_of(name) + self._size_of(name.replace(DATA_PREFIX, _ZEROS_PREFIX))

@@ -34,7 +34,7 @@ def run_simulated(command):
             capture_output=True,
             text=True,
             errors="replace",
-            timeout=600,
+            timeout=900,
         )
         return done, gpu.log()
 

@@ -7,9 +7,12 @@ ROUNDINGS = ("rte", "rtz", "rtp", "rtn")
 
 # OpenCL's bound on each function's error, in units in the last place.
 _UNARY_MATH = {
-    **{"sin": 4, "cos": 4, "tan": 5, "asin": 4, "acos": 4, "atan": 5, "sinh": 4, "cosh": 4},
-    **{"tanh": 5, "exp": 3, "exp2": 3, "exp10": 3, "expm1": 3, "log": 3, "log2": 3, "log10": 3},
-    **{"log1p": 2, "cbrt": 2, "rsqrt": 2, "erf": 16, "asinh": 4, "sinpi": 4, "logb": 0},
+    **dict.fromkeys(("log1p", "cbrt", "rsqrt"), 2),
+    **dict.fromkeys(("exp", "exp2", "exp10", "expm1", "log", "log2", "log10"), 3),
+    **dict.fromkeys(("sin", "cos", "asin", "acos", "sinh", "cosh", "asinh", "sinpi"), 4),
+    **dict.fromkeys(("tan", "atan", "tanh"), 5),
+    "erf": 16,
+    "logb": 0,
 }
 _BINARY_MATH = {"pow": 16, "atan2": 6, "hypot": 4, "fmod": 0, "remainder": 0, "nextafter": 0}
 
@@ -105,6 +108,17 @@ def math_functions(type, size, names=(*_UNARY_MATH, *_BINARY_MATH)):
     return kernel
 
 
+def sines_of_large_numbers(size):
+    """Reducing such an argument takes additions with carry, of which one in hundreds carries."""
+    kernel = _with_operands("large_sines", "u32", size)
+    kernel.do(
+        "f32 sum = 384;",
+        "for (u32 i = 0; i < 64; ++i) sum += sycl::sin(sycl::ldexp(f32(a + i * 7654321), int(i)));",
+    )
+    kernel.check("f32", "sum", ulps=64)
+    return kernel
+
+
 def native_functions(size):
     """Their accuracy is up to the device. Adding 4 makes the error in the last place absolute."""
     kernel = Kernel(f"native_{size}", size)
@@ -166,5 +180,6 @@ def every_operator(size):
         *(real_operators(type, size) for type in REALS),
         correctly_rounded(size),
         native_functions(size),
+        sines_of_large_numbers(size),
         bfloat16_conversions(size),
     ]

@@ -18,9 +18,8 @@ def _kernel(name, type, size):
 
 
 def _local_array(kernel, type, name):
-    kernel.functions.append(
-        f"static oneapi::experimental::work_group_static<{type}[{_GROUP_SIZE}]> {kernel.name}_{name};"
-    )
+    storage = f"oneapi::experimental::work_group_static<{type}[{_GROUP_SIZE}]>"
+    kernel.functions.append(f"static {storage} {kernel.name}_{name};")
     return f"{kernel.name}_{name}"
 
 

@@ -179,9 +179,9 @@ def memory(size):
     kernel.functions.append(
         f"static oneapi::experimental::work_group_static<u32[80]> local_{size};"
     )
+    row = kernel.new_row("u32", "a store through a generic pointer")
     kernel.do(
-        "u32 own = 5, *places[] = {&own, &local_%d[item.get_local_id(0)], %s + id};"
-        % (size, kernel.new_row("u32", "a store through a generic pointer")),
+        f"u32 own = 5, *places[] = {{&own, &local_{size}[item.get_local_id(0)], {row} + id}};",
         "*places[1] = 6; *places[IN(u8, 0) % 3] += IN(u32, 0);",
         "sycl::address_space_cast<address_space::global_space, sycl::access::decorated::yes>(",
         "    INPUTS(u32, 1) + id).prefetch(1);",
