@@ -52,9 +52,7 @@ constexpr int flags = accumulators + 8 * register_bytes; // f0 to f3, of 32 bits
 constexpr int addresses = flags + register_bytes;
 constexpr int control = addresses + register_bytes;
 constexpr int state = control + register_bytes;
-constexpr int channel_enable = state + register_bytes;
-constexpr int instruction_pointer = channel_enable + register_bytes;
-constexpr int end = instruction_pointer + register_bytes;
+constexpr int end = state + register_bytes;
 } // namespace register_file
 
 struct operand {
@@ -75,7 +73,7 @@ struct operand {
   bool is_plain() const { return !negate && !absolute && !invert; }
 };
 
-enum class predicate : std::uint8_t { none, per_lane, any, all };
+enum class predicate : std::uint8_t { none, per_lane };
 enum class condition : std::uint8_t { none, eq, ne, lt, le, gt, ge, overflow, early_out };
 
 struct instruction {

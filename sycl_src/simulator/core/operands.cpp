@@ -88,7 +88,8 @@ lane_mask test_results(const instruction &it, const lane_integers &values) {
   lane_integers results;
   for (int i = 0; i < it.lanes; ++i) results[i] = truncate_to(element, values[i]);
   if (it.test == condition::overflow) {
-    if (size_of(element) == 8) not_simulated("the overflow of a 64-bit result");
+    if (it.operation != opcode::add || element != type::ud)
+      not_simulated("the overflow of anything but an unsigned 32-bit sum");
     return lanes_where(it.lanes, [&](int i) { return results[i] != values[i]; });
   }
   static constexpr lane_integers zeros{};

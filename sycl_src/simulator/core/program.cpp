@@ -32,7 +32,7 @@ Enum next_of(std::istream &record, const std::array<const char *, Count> &names,
 
 constexpr std::array type_names{"ub", "b", "uw", "w",  "ud",   "d", "uq", "q",
                                 "uv", "v", "hf", "bf", "tf32", "f", "df"};
-constexpr std::array predicate_names{"none", "per_lane", "any", "all"};
+constexpr std::array predicate_names{"none", "per_lane"};
 constexpr std::array condition_names{"none", "eq", "ne", "lt", "le", "gt", "ge", "ov", "eo"};
 
 struct register_group {
@@ -42,15 +42,13 @@ struct register_group {
 
 const register_group &group_named(const std::string &name) {
   namespace file = register_file;
-  static constexpr std::array<register_group, 8> groups{{
+  static constexpr std::array<register_group, 6> groups{{
       {"r", file::general, register_bytes, file::accumulators},
       {"acc", file::accumulators, register_bytes, file::flags},
       {"f", file::flags, 4, file::flags + 16},
       {"a", file::addresses, register_bytes, file::control},
       {"cr", file::control, register_bytes, file::control + 4},
       {"sr", file::state, register_bytes, file::state + 16},
-      {"ce", file::channel_enable, register_bytes, file::channel_enable + 4},
-      {"ip", file::instruction_pointer, register_bytes, file::instruction_pointer + 4},
   }};
   for (const register_group &group : groups)
     if (name == group.name) return group;

@@ -41,9 +41,7 @@ void rejoin(thread &self) {
 lane_mask predicate_of(thread &self, const instruction &it) {
   const lane_mask all = first_lanes(it.lanes);
   if (it.guard == predicate::none) return all;
-  lane_mask bits = load<lane_mask>(self.flag_of(it)) >> it.flag_shift & all;
-  if (it.guard == predicate::any) bits = bits != 0 ? all : 0;
-  if (it.guard == predicate::all) bits = bits == all ? all : 0;
+  const lane_mask bits = load<lane_mask>(self.flag_of(it)) >> it.flag_shift & all;
   return it.guard_inverted ? ~bits & all : bits;
 }
 
@@ -93,8 +91,6 @@ std::uint64_t run(thread &self, std::uint64_t most_instructions) {
     ++self.counts->instructions[static_cast<std::size_t>(it.operation)];
     const auto control = load<std::uint32_t>(&self.registers[register_file::control]);
     rounding.follow(control);
-    store(&self.registers[register_file::channel_enable], self.active);
-    store(&self.registers[register_file::instruction_pointer], it.address);
     execute(self, it, control);
   }
   return executed;
