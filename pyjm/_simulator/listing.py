@@ -59,7 +59,7 @@ class Instruction:
     lanes: int = 1
     first_channel: int = 0
     ignores_mask: bool = False
-    predicate: str = "none"  # or per_lane, any or all
+    predicate: str = "none"  # or per_lane; or a grouping, such as any, which the simulator lacks
     predicate_inverted: bool = False
     condition: str = "none"
     flag: tuple[int, int] = (0, 0)  # its register, and which half

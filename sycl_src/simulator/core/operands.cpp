@@ -21,6 +21,7 @@ template <typename Body> void with_known_step(std::size_t step, Body body) {
   else body(step);
 }
 
+// NOLINTBEGIN(bugprone-signed-char-misuse): a signed byte is a number, and keeps its sign
 template <typename Element, typename Lanes>
 void gather(const thread &self, const operand &it, int lanes, Lanes &out) {
   if (it.is == operand::kind::immediate) {
@@ -38,6 +39,7 @@ void gather(const thread &self, const operand &it, int lanes, Lanes &out) {
       out[lane] = load<Element>(&self.registers[place_of(self, it, lane)]);
   }
 }
+// NOLINTEND(bugprone-signed-char-misuse)
 
 void gather_bits(const thread &self, const operand &it, int lanes, lane_bits &out) {
   switch (size_of(it.element)) {
