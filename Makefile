@@ -13,7 +13,7 @@ WITH_OCLOC := $(if $(FETCHED_OCLOC),PYJM_OCLOC=$(FETCHED_OCLOC))
 SIMULATE := $(WITH_OCLOC) $(BIN)/pyjm simulate --
 
 .PHONY: conform conform-full conform-virtual test test-slow test-virtual tools lint \
-  mutation benchmark benchmark-virtual clean
+  mutation mutation-simulator benchmark benchmark-virtual clean
 
 conform: $(VENV)/.installed
 	$(BIN)/pyjm conform
@@ -47,6 +47,9 @@ lint: $(VENV)/.with-lint
 
 mutation: $(VENV)/.installed $(FETCHED_OCLOC)
 	$(WITH_OCLOC) $(BIN)/python tools/mutation.py
+
+mutation-simulator: $(VENV)/.with-test $(FETCHED_OCLOC)
+	$(WITH_OCLOC) $(BIN)/python tools/simulator_mutation.py
 
 benchmark: $(VENV)/.with-benchmark
 	$(BIN)/python benchmarks/run.py --chart docs/performance.svg

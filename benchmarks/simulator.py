@@ -8,7 +8,9 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import ml_dtypes
 import numpy as np
@@ -24,6 +26,7 @@ _WORKLOADS = {"matmul": "bf16 matmul, 512³", "scan": "int32 scan of 2^20"}
 def _time_workload(name: str, rounds: int) -> None:
     """Runs on the virtual PVC, and prints its figures as JSON."""
     values = np.random.default_rng(0).integers(-4, 4, (2, 512, 512))
+    call: Callable[[], Any]
     if name == "matmul":
         a, b = (pyjm.asarray(each.astype(ml_dtypes.bfloat16)) for each in values)
         call, expected = lambda: pyjm.matmul(a, b), values[0] @ values[1]
