@@ -17,6 +17,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Where Intel's runtime exists, a missing device is a failure, never a skip.
+HAS_RUNTIME = sys.platform == "linux" and platform.machine() == "x86_64"
+NO_RUNTIME = "Intel's SYCL runtime needs x86-64 Linux"
 MARKERS = [
     "device: needs a SYCL device",
     "slow: left out of `make test`; run by `make test-slow`",
@@ -53,12 +56,20 @@ def pytest_collection_modifyitems(config, items):
     if config.getoption("native"):
         config.hook.pytest_deselected(items=[item for item in items if not runs_natively(item)])
         items[:] = filter(runs_natively, items)
-    # Where Intel's runtime exists, a missing device is a failure, never a skip.
-    if sys.platform == "linux" and platform.machine() == "x86_64":
+    if HAS_RUNTIME:
         return
     for item in items:
         if item.get_closest_marker("device") or "target" in item.fixturenames:
-            item.add_marker(pytest.mark.skip(reason="Intel's SYCL runtime needs x86-64 Linux"))
+            item.add_marker(pytest.mark.skip(reason=NO_RUNTIME))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """Some modules need the runtime as they are imported."""
+    report = yield
+    if not HAS_RUNTIME and report.failed and "there is no SYCL runtime here" in report.longreprtext:
+        report.outcome, report.longrepr = "skipped", (str(collector.path), 0, NO_RUNTIME)
+    return report
 
 
 def pytest_terminal_summary(terminalreporter):

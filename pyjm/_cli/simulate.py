@@ -85,7 +85,7 @@ def _print_statistics(log: Log) -> None:
 
 def _print_summary(log: Log) -> None:
     """On standard error, since standard output is the command's."""
-    lines = []
+    lines = [] if log.kernels else ["pyjm simulate: no kernel ran on the virtual PVC."]
     if log.broken_rules:
         lines.append(
             "pyjm simulate: some 2D block messages broke the rules of Intel's extensions. They "

@@ -27,6 +27,8 @@ class BrokenRule:
 
 @dataclass
 class Log:
+    """Unless statistics were asked for, `kernels` has only the first launch of each process."""
+
     faults: list[str] = field(default_factory=list)
     broken_rules: dict[str, BrokenRule] = field(default_factory=dict)
     kernels: dict[str, KernelStatistics] = field(

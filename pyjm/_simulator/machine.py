@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from pyjm._errors import DeviceError
 from pyjm._isa import ocloc
 from pyjm._restrictions.profiles import PROFILES
 from pyjm._simulator import library
@@ -17,6 +18,7 @@ from pyjm._simulator.log import Log, read_log
 class VirtualPVC:
     def __init__(self, folder: Path, *, stats: bool) -> None:
         compiler = ocloc.version(PROFILES["pvc"])
+        _require_loadable_from(folder)
         (folder / LIBRARY_NAME).write_bytes(library.library())
         (folder / "log").touch()
         (folder / "interrupts").write_bytes(bytes(8))
@@ -50,6 +52,15 @@ class VirtualPVC:
 def virtual_pvc(*, stats: bool = False) -> Iterator[VirtualPVC]:
     with tempfile.TemporaryDirectory(prefix="pyjm-simulate-") as folder:
         yield VirtualPVC(Path(folder), stats=stats)
+
+
+def _require_loadable_from(folder: Path) -> None:
+    """Otherwise the runtime would find no GPU, and quietly run the command on the CPU."""
+    if ":" in str(folder) or os.statvfs(folder).f_flag & os.ST_NOEXEC:
+        raise DeviceError(
+            f"no library can be loaded from {folder.parent}: it is mounted noexec, or its path has "
+            "a colon. Set TMPDIR to another folder."
+        )
 
 
 def _packed_version(compiler: str) -> int:

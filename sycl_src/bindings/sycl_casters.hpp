@@ -19,7 +19,7 @@ inline void import_dpctl_types() {
 // Points into the Python object, which lives as long as the call.
 template <typename Object> struct borrowing_caster {
   template <typename> using cast_op_type = Object &;
-  operator Object &() { return *object; }
+  operator Object &() { return *object; } // NOLINT(misc-explicit-constructor): pybind11 needs it
   Object *object = nullptr;
 };
 

@@ -19,7 +19,9 @@ from pathlib import Path
 
 import pytest
 from environments import Environment, conda_activation, find_python
-from tools_needed import require_icpx
+from tools_needed import require_compiler, require_icpx
+
+from pyjm._isa.ocloc import find_ocloc
 
 pytestmark = pytest.mark.slow
 
@@ -185,6 +187,14 @@ def test_matmul_and_check(installed):
 def test_conformance_cases_pass(installed):
     command = FEW_CASES[:2] if installed.home.name == "offline" else FEW_CASES
     assert re.search(r"PASSED: [1-9][\d,]* pass", installed.run(*command))
+
+
+@pytest.mark.device
+def test_the_virtual_pvc_builds_and_runs(installed):
+    require_compiler("pvc")
+    simulated = ["pyjm", "simulate", "--", "pyjm", "conform", "--case", "tf32.round.nan"]
+    output = installed.run(*simulated, variables={"PYJM_OCLOC": find_ocloc()})
+    assert "PASSED (simulated): 1 pass" in output
 
 
 @pytest.mark.device

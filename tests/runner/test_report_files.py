@@ -48,7 +48,8 @@ def test_no_key_of_version_1_is_ever_dropped():
 @pytest.mark.parametrize("name", ["shard-1.json", "shard-2.json", "compile-only.json"])
 def test_a_report_of_release_0_1_opens_whole_with_its_verdict(name):
     old = json.loads((RELEASE_0_1 / name).read_text())
-    assert json.loads(report_json(read_report(RELEASE_0_1 / name))) == old | {"strict": False}
+    added = {"strict": False, "simulated": False}
+    assert json.loads(report_json(read_report(RELEASE_0_1 / name))) == old | added
 
 
 def test_a_report_reads_the_same_however_it_was_saved(tmp_path):

@@ -54,6 +54,18 @@ def test_a_missing_compiler_is_named(monkeypatch, tmp_path, capsys):
     assert re.search("no ocloc.*`pyjm fetch`.*intel-ocloc", capsys.readouterr().err)
 
 
+def test_a_command_that_never_used_the_gpu_is_remarked_on(simulate):
+    code = "pyjm.scan(np.ones(4, 'i4'), target=pyjm.Target({!r}))"
+    assert "no kernel ran on the virtual PVC" in simulate.python(code.format("cpu"))[1]
+    assert "no kernel ran" not in simulate.python(code.format("gpu"))[1]
+
+
+def test_a_temporary_folder_that_cannot_hold_the_driver_is_refused(simulate, tmp_path):
+    (tmp_path / "a:b").mkdir()
+    _, err = simulate("true", status=1, env=os.environ | {"TMPDIR": str(tmp_path / "a:b")})
+    assert "Set TMPDIR to another folder" in err
+
+
 def test_stats_count_what_each_kernel_did(simulate):
     code = """
         ones = pyjm.asarray(np.ones((64, 64), "f2"))

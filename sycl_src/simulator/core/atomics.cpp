@@ -33,6 +33,7 @@ word updated(message kind, int bytes, word old, word value, word replacement) {
 
 template <typename Unsigned>
 word apply(message kind, std::uint8_t *place, word first, word second) {
+  // NOLINTNEXTLINE(misc-const-correctness): the built-in below writes through it
   auto *cell = reinterpret_cast<Unsigned *>(place);
   Unsigned old = __atomic_load_n(cell, __ATOMIC_SEQ_CST);
   for (;;) {

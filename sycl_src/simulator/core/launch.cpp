@@ -128,7 +128,7 @@ private:
   }
 
   void require_all_ended() {
-    for (thread &each : threads_) {
+    for (const thread &each : threads_) {
       if (each.state == thread::status::ended) continue;
       current_ = &each;
       throw fault("a barrier cannot complete: " + std::to_string(group_.arrivals) + " of " +

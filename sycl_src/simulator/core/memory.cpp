@@ -112,15 +112,16 @@ bool release(const void *start) {
 std::shared_ptr<const allocation> allocation_at(const void *address) {
   const auto place = reinterpret_cast<std::uintptr_t>(address);
   const std::lock_guard lock(known().mutex);
-  auto after = known().by_address.upper_bound(place);
-  if (after == known().by_address.begin() || place >= (--after)->second->end()) return nullptr;
-  return after->second;
+  const auto after = known().by_address.upper_bound(place);
+  if (after == known().by_address.begin()) return nullptr;
+  const auto &block = std::prev(after)->second;
+  return place < block->end() ? block : nullptr;
 }
 
 std::shared_ptr<const allocations> live_allocations() {
   const std::lock_guard lock(known().mutex);
   if (!known().snapshot) {
-    auto all = std::make_shared<allocations>();
+    const auto all = std::make_shared<allocations>();
     for (const auto &entry : known().by_address) all->push_back(entry.second);
     known().snapshot = all;
   }

@@ -3,6 +3,7 @@
 
 #include "api.hpp"
 
+#include <atomic>
 #include <fcntl.h>
 #include <mutex>
 #include <set>
@@ -78,7 +79,8 @@ void report_launch(const std::string &kernel, const simulator::launch_result &re
     std::fflush(stdout);
   }
   static const bool wants_statistics = !setting("STATS").empty();
-  if (wants_statistics) log_statistics(kernel, result.counts);
+  static std::atomic<bool> has_launched{false}; // the first shows that the GPU was used at all
+  if (!has_launched.exchange(true) || wants_statistics) log_statistics(kernel, result.counts);
   for (const auto &[rule, message] : result.counts.forbidden) {
     const std::string example = message.example + ", at " + describe(*message.first_sender);
     log(R"({"event": "forbidden", "kernel": )" + json_string(kernel) + R"(, "rule": )" +
