@@ -40,7 +40,7 @@ def hardware_of(device: dpctl.SyclDevice) -> Hardware:
 def driver_of(device: dpctl.SyclDevice) -> Driver:
     return Driver(
         is_gpu=bool(device.is_gpu),
-        is_pvc=hardware_of(device).profile == PROFILES["pvc"],
+        is_pvc=device.is_gpu and hardware_of(device).profile == PROFILES["pvc"],
         is_level_zero=device.backend == dpctl.backend_type.level_zero,
     )
 

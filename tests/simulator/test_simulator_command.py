@@ -164,9 +164,9 @@ def test_an_ordinary_program(simulate, tmp_path):
         "buffer 2016",
         "reduction 499500",
         "copies 5 5 0",
-        "specialised 42",
         "device_global 11",
         "profiled 1",
+        "specialised 42",
         "caught",
     ]
     assert "1 fault on the simulated GPU" in err

@@ -97,6 +97,7 @@ int main(int argc, char **argv) {
   if (form == "mad") launch(queue, in, [](sub_group group) { multiply<bfloat16>(group); });
   if (form == "buffer") from_buffer(queue, values["size"], in);
   if (values["abort"] != 0) std::abort();
+  alarm(60); // where the tests run with SIGINT ignored, the pause would never end
   if (values["interrupt"] != 0 && kill(getppid(), SIGINT) == 0) pause();
   return static_cast<int>(values["status"]);
 }
