@@ -38,16 +38,6 @@ int main() {
   queue.copy(on_device, shared, 4, queue.fill(on_device, 5, 2, zeroed)).wait();
   std::printf("copies %d %d %d\n", shared[0], shared[1], shared[2]);
 
-  int count = 10;
-  queue.copy(&count, counter).wait();
-  sycl::event counted = queue.single_task([] { ++counter.get(); });
-  queue.copy(counter, &count, 1, 0, counted).wait();
-  std::printf("device_global %d\n", count);
-  std::printf("profiled %d\n",
-              counted.get_profiling_info<sycl::info::event_profiling::command_end>() >
-                  counted.get_profiling_info<sycl::info::event_profiling::command_start>());
-
-  // After the device_global: this builds the module again, with a second instance of that.
   queue
       .submit([&](sycl::handler &handler) {
         handler.set_specialization_constant<factor>(6);
@@ -57,6 +47,15 @@ int main() {
       })
       .wait();
   std::printf("specialised %d\n", *shared);
+
+  int count = 10;
+  queue.copy(&count, counter).wait();
+  sycl::event counted = queue.single_task([] { ++counter.get(); });
+  queue.copy(counter, &count, 1, 0, counted).wait();
+  std::printf("device_global %d\n", count);
+  std::printf("profiled %d\n",
+              counted.get_profiling_info<sycl::info::event_profiling::command_end>() >
+                  counted.get_profiling_info<sycl::info::event_profiling::command_start>());
 
   try {
     queue.single_task([=] { on_device[4] = 1; }).wait();

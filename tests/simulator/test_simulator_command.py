@@ -157,16 +157,18 @@ def test_the_example_built_by_icpx_for_the_native_back_end(simulate, tmp_path):
 
 
 def test_an_ordinary_program(simulate, tmp_path):
-    how = build(Path(__file__).with_name("ordinary_program.cpp"), tmp_path)
+    # In a module that also has a specialisation constant, the runtime loses a device_global.
+    split = "-fsycl-device-code-split=per_kernel"
+    how = build(Path(__file__).with_name("ordinary_program.cpp"), tmp_path, split)
     out, err = simulate("./program", status=1, **how)
     assert out.splitlines() == [
         "device pyjm virtual PVC (simulated)",
         "buffer 2016",
         "reduction 499500",
         "copies 5 5 0",
+        "specialised 42",
         "device_global 11",
         "profiled 1",
-        "specialised 42",
         "caught",
     ]
     assert "1 fault on the simulated GPU" in err
