@@ -8,7 +8,7 @@
 namespace syclex = sycl::ext::oneapi::experimental;
 
 constexpr sycl::specialization_id<long> factor(1);
-syclex::device_global<int, decltype(syclex::properties{syclex::device_image_scope})> counter;
+syclex::device_global<int> counter;
 
 int main() {
   sycl::queue queue(sycl::gpu_selector_v, sycl::property::queue::enable_profiling());

@@ -157,9 +157,7 @@ def test_the_example_built_by_icpx_for_the_native_back_end(simulate, tmp_path):
 
 
 def test_an_ordinary_program(simulate, tmp_path):
-    # In a module that also has a specialisation constant, the runtime loses a device_global.
-    split = "-fsycl-device-code-split=per_kernel"
-    how = build(Path(__file__).with_name("ordinary_program.cpp"), tmp_path, split)
+    how = build(Path(__file__).with_name("ordinary_program.cpp"), tmp_path)
     out, err = simulate("./program", status=1, **how)
     assert out.splitlines() == [
         "device pyjm virtual PVC (simulated)",

@@ -53,6 +53,22 @@ void store_row(type, const std::uint32_t *sums, lane_mask enabled, std::uint8_t 
   for_each_lane(enabled, [&](int n) { store(to + 4 * n, sums[n]); });
 }
 
+// row += left × right. Explicit vectors keep the row in the host's registers.
+template <typename Number>
+void add_products(Number *row, const Number *left, const Number *right, int depth) {
+  using part __attribute__((vector_size(32))) = Number;
+  constexpr int per_part = sizeof(part) / sizeof(Number), parts = columns / per_part;
+  part sums[parts];
+  std::memcpy(sums, row, sizeof sums);
+  for (int k = 0; k < depth; ++k)
+    for (int i = 0; i < parts; ++i) {
+      part values;
+      std::memcpy(&values, right + k * columns + i * per_part, sizeof values);
+      sums[i] += left[k] * values;
+    }
+  std::memcpy(row, sums, sizeof sums);
+}
+
 template <typename Number> void multiply(thread &self, const instruction &it, lane_mask enabled) {
   const operand &d = it.destination, &c = it.sources[0], &b = it.sources[1], &a = it.sources[2];
   const int rows = it.function;
@@ -79,10 +95,7 @@ template <typename Number> void multiply(thread &self, const instruction &it, la
   for (int m = 0; m < rows; ++m) {
     std::array<Number, columns> row;
     std::copy_n(&sums[m * columns], columns, row.begin());
-    for (int k = 0; k < depth; ++k) {
-#pragma GCC unroll 1 // unrolled first, it would not be vectorised
-      for (int n = 0; n < columns; ++n) row[n] += left[m * depth + k] * right[k * columns + n];
-    }
+    add_products(row.data(), &left[m * depth], right.data(), depth);
     store_row(d.element, row.data(), enabled, d_bytes + m * columns * size_of(d.element));
   }
 }
