@@ -62,19 +62,8 @@ def _decode(binary: bytes) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory(prefix="pyjm-") as name:
         folder = Path(name)
         (folder / "module.bin").write_bytes(renamed)
-        run_program(
-            [
-                ocloc.find_ocloc(),
-                "disasm",
-                "-file",
-                "module.bin",
-                "-dump",
-                "dump",
-                "-device",
-                "pvc",
-            ],
-            folder,
-        )
+        arguments = ["disasm", "-file", "module.bin", "-dump", "dump", "-device", "pvc"]
+        run_program([ocloc.find_ocloc(), *arguments], folder)
         listings = {it: (folder / f"dump/{file}.asm").read_text() for it, file in files.items()}
     return {"log": b"", "program": program_text(module, listings).encode()}
 

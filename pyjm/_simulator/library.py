@@ -11,6 +11,7 @@ from pathlib import Path
 
 from pyjm import _paths
 from pyjm._errors import CompileError, DeviceError
+from pyjm._isa.fetch import default_folder
 from pyjm._isa.ocloc import find_ocloc
 from pyjm._runtime import cache as disk
 from pyjm._runtime.executables import find_program, run_program
@@ -38,9 +39,10 @@ _TABLE_MEMBER = re.compile(r"\bze_pfn(\w+)_t\s+(\w+);")
 
 
 def level_zero_headers() -> Path:
-    """The folder that holds level_zero/. `pyjm fetch` leaves one beside its ocloc."""
-    fetched = Path(find_ocloc()).parent.parent / "root/usr/include"
-    for folder in (fetched, Path("/usr/local/include"), Path("/usr/include")):
+    """Their folder. `pyjm fetch` leaves one beside its ocloc."""
+    fetched = (Path(find_ocloc()).parent.parent, default_folder())
+    roots = [*(folder / "root/usr" for folder in fetched), Path("/usr/local"), Path("/usr")]
+    for folder in (root / "include" for root in roots):
         api = folder / "level_zero/ze_api.h"
         if api.exists() and "zeInitDrivers" in api.read_text(errors="replace"):
             return folder / "level_zero"
