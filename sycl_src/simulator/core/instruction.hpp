@@ -52,7 +52,8 @@ constexpr int flags = accumulators + 8 * register_bytes; // f0 to f3, of 32 bits
 constexpr int addresses = flags + register_bytes;
 constexpr int control = addresses + register_bytes;
 constexpr int state = control + register_bytes;
-constexpr int end = state + register_bytes;
+constexpr int channel_enable = state + register_bytes;
+constexpr int end = channel_enable + register_bytes;
 } // namespace register_file
 
 struct operand {

@@ -42,13 +42,14 @@ struct register_group {
 
 const register_group &group_named(const std::string &name) {
   namespace file = register_file;
-  static constexpr std::array<register_group, 6> groups{{
+  static constexpr std::array<register_group, 7> groups{{
       {"r", file::general, register_bytes, file::accumulators},
       {"acc", file::accumulators, register_bytes, file::flags},
       {"f", file::flags, 4, file::flags + 16},
       {"a", file::addresses, register_bytes, file::control},
       {"cr", file::control, register_bytes, file::control + 4},
       {"sr", file::state, register_bytes, file::state + 16},
+      {"ce", file::channel_enable, register_bytes, file::channel_enable + 4},
   }};
   for (const register_group &group : groups)
     if (name == group.name) return group;

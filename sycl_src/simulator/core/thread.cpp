@@ -91,6 +91,7 @@ std::uint64_t run(thread &self, std::uint64_t most_instructions) {
     ++self.counts->instructions[static_cast<std::size_t>(it.operation)];
     const auto control = load<std::uint32_t>(&self.registers[register_file::control]);
     rounding.follow(control);
+    store(&self.registers[register_file::channel_enable], self.active);
     execute(self, it, control);
   }
   return executed;
