@@ -14,7 +14,7 @@ function(pyjm_add_extension name)
   install(TARGETS ${name} LIBRARY DESTINATION pyjm)
 endfunction()
 
-pyjm_add_extension(_rules sycl_src/bindings/rules.cpp)
+pyjm_add_extension(_cxx_rules sycl_src/bindings/rules.cpp)
 pyjm_add_extension(_dlpack sycl_src/bindings/dlpack.cpp)
 
 if(NOT (CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64"))

@@ -7,10 +7,10 @@ from typing import Protocol
 
 import numpy as np
 
-from pyjm._restrictions.operation import Operation
-from pyjm._runtime.libraries import dpctl
-from pyjm._runtime.program import LocalMemory
-from pyjm._runtime.target import Target
+from pyjm._devices.loading import LocalMemory
+from pyjm._devices.target import Target
+from pyjm._hardware.operation import Operation
+from pyjm._oneapi.libraries import dpctl
 
 Argument = int | bytes | LocalMemory  # a pointer, the bytes of a value, or local memory
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from pyjm._restrictions.profiles import profile_named
+from pyjm._hardware.profiles import profile_named
 
 from .case import Case
 from .oracle.combinations import ENGINES

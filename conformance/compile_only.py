@@ -1,8 +1,8 @@
 """Judging a kernel by its machine code, where there is no hardware to run it on."""
 
+from pyjm._compiler.isa.build import compiler_version, machine_code
+from pyjm._compiler.isa.expected import wrong_instructions
 from pyjm._errors import CompileError
-from pyjm._isa.build import compiler_version, machine_code
-from pyjm._isa.expected import wrong_instructions
 
 from .case import KernelSource, Mismatch
 

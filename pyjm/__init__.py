@@ -7,8 +7,8 @@ import importlib as _importlib
 import typing as _typing
 
 from pyjm import _checkout
-from pyjm._runtime import forks as _forks
-from pyjm._runtime import installation as _installation
+from pyjm._oneapi import forks as _forks
+from pyjm._oneapi import installation as _installation
 
 if _typing.TYPE_CHECKING:
     from pyjm._arrays.array import Array as Array
@@ -20,23 +20,23 @@ if _typing.TYPE_CHECKING:
     from pyjm._arrays.packing import unpack as unpack
     from pyjm._arrays.subarrays import Subarrays as Subarrays
     from pyjm._arrays.subarrays import subarrays as subarrays
-    from pyjm._checked.arguments import LocalMemory as LocalMemory
-    from pyjm._checked.build_flags import get_include as get_include
-    from pyjm._checked.kernel import Kernel as Kernel
+    from pyjm._devices.target import Target as Target
     from pyjm._errors import CompileError as CompileError
     from pyjm._errors import DeviceError as DeviceError
-    from pyjm._ops.group_scan import GroupScan as GroupScan
-    from pyjm._ops.group_scan import group_scan as group_scan
-    from pyjm._ops.matmul import matmul as matmul
-    from pyjm._ops.ragged import ragged_matmul as ragged_matmul
-    from pyjm._ops.scan import scan as scan
-    from pyjm._restrictions.check import check as check
-    from pyjm._restrictions.check import padded_stride as padded_stride
-    from pyjm._restrictions.verdict import Finding as Finding
-    from pyjm._restrictions.verdict import RestrictionError as RestrictionError
-    from pyjm._restrictions.verdict import RestrictionWarning as RestrictionWarning
-    from pyjm._restrictions.verdict import Verdict as Verdict
-    from pyjm._runtime.target import Target as Target
+    from pyjm._kernel.arguments import LocalMemory as LocalMemory
+    from pyjm._kernel.kernel import Kernel as Kernel
+    from pyjm._matmul.matmul import matmul as matmul
+    from pyjm._matmul.ragged import ragged_matmul as ragged_matmul
+    from pyjm._rules.check import check as check
+    from pyjm._rules.check import padded_stride as padded_stride
+    from pyjm._rules.verdict import Finding as Finding
+    from pyjm._rules.verdict import RestrictionError as RestrictionError
+    from pyjm._rules.verdict import RestrictionWarning as RestrictionWarning
+    from pyjm._rules.verdict import Verdict as Verdict
+    from pyjm._sanitizer.build_flags import get_include as get_include
+    from pyjm._scan.group_scan import GroupScan as GroupScan
+    from pyjm._scan.group_scan import group_scan as group_scan
+    from pyjm._scan.scan import scan as scan
     from pyjm._tiles.compute import joint_matrix_copy as joint_matrix_copy
     from pyjm._tiles.compute import joint_matrix_fill as joint_matrix_fill
     from pyjm._tiles.compute import joint_matrix_mad as joint_matrix_mad
@@ -51,17 +51,17 @@ _EXPORTS = {
     "_arrays.packed": ["Packed"],
     "_arrays.packing": ["pack", "unpack"],
     "_arrays.subarrays": ["Subarrays", "subarrays"],
-    "_checked.arguments": ["LocalMemory"],
-    "_checked.build_flags": ["get_include"],
-    "_checked.kernel": ["Kernel"],
+    "_kernel.arguments": ["LocalMemory"],
+    "_sanitizer.build_flags": ["get_include"],
+    "_kernel.kernel": ["Kernel"],
     "_errors": ["CompileError", "DeviceError"],
-    "_ops.group_scan": ["GroupScan", "group_scan"],
-    "_ops.matmul": ["matmul"],
-    "_ops.ragged": ["ragged_matmul"],
-    "_ops.scan": ["scan"],
-    "_restrictions.check": ["check", "padded_stride"],
-    "_restrictions.verdict": ["Finding", "RestrictionError", "RestrictionWarning", "Verdict"],
-    "_runtime.target": ["Target"],
+    "_scan.group_scan": ["GroupScan", "group_scan"],
+    "_matmul.matmul": ["matmul"],
+    "_matmul.ragged": ["ragged_matmul"],
+    "_scan.scan": ["scan"],
+    "_rules.check": ["check", "padded_stride"],
+    "_rules.verdict": ["Finding", "RestrictionError", "RestrictionWarning", "Verdict"],
+    "_devices.target": ["Target"],
     "_tiles.compute": ["joint_matrix_copy", "joint_matrix_fill", "joint_matrix_mad"],
     "_tiles.memory": ["joint_matrix_load", "joint_matrix_store"],
     "_tiles.tile": ["Tile"],

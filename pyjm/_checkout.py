@@ -8,7 +8,7 @@ from pathlib import Path
 
 def defer_to_installed_package() -> None:
     """Replaces the half-imported source package with the installed one."""
-    if importlib.util.find_spec("pyjm._rules") is not None:
+    if importlib.util.find_spec("pyjm._cxx_rules") is not None:
         return
     checkout = Path(__file__).resolve().parent.parent
     spec = PathFinder.find_spec("pyjm", [p for p in sys.path if Path(p).resolve() != checkout])

@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from dpctl import SyclDevice, SyclQueue
 
-from pyjm._rules import _Combination
+from pyjm._cxx_rules import _Combination
 
 class LocalMemory:
     def __init__(self, bytes: int, /) -> None: ...

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from tools_needed import require_compiler
 
-from pyjm._runtime import cache
+from pyjm._compiler import cache
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,8 +28,8 @@ def pages_with(*languages):
 @pytest.mark.device
 @pages_with("cpp")
 def test_cpp_blocks_compile(page):
-    from pyjm._runtime.program import translate
-    from pyjm._runtime.source import kernel_source
+    from pyjm._compiler.source import kernel_source
+    from pyjm._devices.loading import translate
 
     for block in blocks(page, "cpp"):
         source = kernel_source(f"{block}\nPYJM_KERNEL(1) k() {{}}", arch="pvc", backend="native")

@@ -32,11 +32,11 @@ def test_16851_a_device_without_matrix_hardware_still_multiplies():
 
 @pytest.mark.device
 def test_22926_a_matrix_device_that_reports_no_combinations(monkeypatch, capsys):
-    from pyjm._restrictions.profiles import PROFILES
-    from pyjm._runtime import devices
+    from pyjm._devices import discovery
+    from pyjm._hardware.profiles import PROFILES
 
-    silent = devices.Hardware("intel_gpu_bmg_g31", PROFILES["bmg_g31"], ())
-    monkeypatch.setattr(devices, "hardware_of", lambda device: silent)
+    silent = discovery.Hardware("intel_gpu_bmg_g31", PROFILES["bmg_g31"], ())
+    monkeypatch.setattr(discovery, "hardware_of", lambda device: silent)
     ones = np.ones((2, 2), BF16)
     with pytest.warns(RuntimeWarning, match="falls back to the portable back end"):
         assert_array_equal(pyjm.matmul(ones, ones, target=pyjm.Target("cpu")), 2 * ones)
@@ -108,8 +108,8 @@ PYJM_KERNEL(1) both(const bfloat16 *values, float *out) {
 )
 def test_21094_and_clpeak_185_every_memory_and_sub_group_size_agree(target, lanes):
     from pyjm._arrays.transfer import download_span, upload
-    from pyjm._runtime.program import load_kernel
-    from pyjm._runtime.source import kernel_source
+    from pyjm._compiler.source import kernel_source
+    from pyjm._devices.loading import load_kernel
 
     values, out = small_integers((16, 32), BF16), np.zeros((2, 8, 16), np.float32)
     buffers = [upload(array, target.queue) for array in (values, out)]

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from pyjm import DeviceError
-from pyjm._isa.build import compiler_version
-from pyjm._restrictions.profiles import profile_named
+from pyjm._compiler.isa.build import compiler_version
+from pyjm._hardware.profiles import profile_named
 
 TOOLS = Path(__file__).resolve().parents[1] / ".tools"
 

@@ -11,9 +11,9 @@ import sys
 
 from gap_survey import specified_operations, survey
 
+from pyjm._compiler.isa.build import compiler_version
 from pyjm._errors import DeviceError
-from pyjm._isa.build import compiler_version
-from pyjm._restrictions.gaps import find_gaps, gaps_of
+from pyjm._hardware.gaps import find_gaps, gaps_of
 
 
 def disagreements(arch: str, sample: int | None) -> list[str]:

@@ -29,7 +29,7 @@ def main() -> int:
     mended = [case["id"] for case in cases if case["outcome"] == "xpass"]
     if mended:
         print("FAILED: these kernels were expected to fail, and they build:", *mended, sep="\n  ")
-        print(f"Run tools/check_gaps.py {args.arch}, and edit pyjm/_restrictions/gaps.toml.")
+        print(f"Run tools/check_gaps.py {args.arch}, and edit pyjm/_hardware/gaps.toml.")
     return int(bool(mended))
 
 

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from saved_listings import assemble, save_listing
 
 from pyjm import Target, _paths
-from pyjm._runtime.libraries import sycl
-from pyjm._runtime.memory import DeviceBuffer
-from pyjm._runtime.program import kernel_of, load_module
-from pyjm._runtime.source import Source, kernel_source
+from pyjm._compiler.source import Source, kernel_source
+from pyjm._devices.loading import kernel_of, load_module
+from pyjm._devices.memory import DeviceBuffer
+from pyjm._oneapi.libraries import sycl
 
 KERNELS = Path(__file__).resolve().parents[1] / "examples/compiler_faults.cpp"
 _LANES = 16

@@ -1,7 +1,7 @@
 """The smallest kernel for each operation, so that a compiler's refusal has only one cause."""
 
-from pyjm._restrictions.elements import ELEMENTS, cxx_layout
-from pyjm._restrictions.operation import MadOperation, Operation, TileOperation
+from pyjm._hardware.elements import ELEMENTS, cxx_layout
+from pyjm._hardware.operation import MadOperation, Operation, TileOperation
 
 INCLUDES = ("pyjm/matrix.hpp", "sycl/ext/oneapi/experimental/work_group_memory.hpp")
 

@@ -7,13 +7,13 @@ from itertools import product
 
 import gap_probes as probes
 
+from pyjm._compiler.isa.build import machine_code
+from pyjm._compiler.isa.expected import wrong_instructions
+from pyjm._compiler.source import kernel_source
 from pyjm._errors import CompileError
-from pyjm._isa.build import machine_code
-from pyjm._isa.expected import wrong_instructions
-from pyjm._restrictions.elements import ELEMENTS
-from pyjm._restrictions.operation import MadOperation, Operation, TileOperation
-from pyjm._restrictions.profiles import Combination, Profile, profile_named
-from pyjm._runtime.source import kernel_source
+from pyjm._hardware.elements import ELEMENTS
+from pyjm._hardware.operation import MadOperation, Operation, TileOperation
+from pyjm._hardware.profiles import Combination, Profile, profile_named
 
 _KERNELS_PER_BUILD = 120
 
@@ -62,7 +62,7 @@ def specified_operations(arch: str) -> list[Operation]:
 
 def probe_modules(arch: str, operations: Sequence[Operation]) -> dict[Operation, bytes]:
     """Each module's kernel is named `probe_` and a number."""
-    from pyjm._runtime.program import translate  # loads the SYCL runtime
+    from pyjm._devices.loading import translate  # loads the SYCL runtime
 
     modules: dict[Operation, bytes] = {}
     for lanes in {operation.sub_group_size for operation in operations}:

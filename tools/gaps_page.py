@@ -5,13 +5,13 @@ import argparse
 import sys
 from pathlib import Path
 
-from pyjm._restrictions.gaps import all_gaps
+from pyjm._hardware.gaps import all_gaps
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "gaps.md"
 HEADINGS = {"xmx16": "PVC and later GPUs", "xmx8": "DG2 and Arrow Lake H", "amx": "AMX"}
 SURVEYED = {"xmx16": "`pvc` and `bmg`", "xmx8": "`dg2`", "amx": "`spr`"}
 INTRODUCTION = """\
-<!-- tools/gaps_page.py writes this page from pyjm/_restrictions/gaps.toml. -->
+<!-- tools/gaps_page.py writes this page from pyjm/_hardware/gaps.toml. -->
 # Specified, but not buildable
 
 The specifications promise these operations, and Intel's compilers do not build them.

@@ -13,8 +13,8 @@ import numpy as np
 from mutation_products import PRODUCTS
 
 import pyjm
-from pyjm._runtime.program import DeviceKernel, load_kernel
-from pyjm._runtime.target import Target
+from pyjm._devices.loading import DeviceKernel, load_kernel
+from pyjm._devices.target import Target
 from pyjm._simulator.driver_reports import take_broken_rules
 from pyjm.conformance import catalogue
 from pyjm.conformance.case import Case, KernelSource, Mismatch, Unsupported

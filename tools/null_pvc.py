@@ -11,8 +11,8 @@ import shlex
 import sys
 from pathlib import Path
 
+from pyjm._compiler.isa import debian
 from pyjm._errors import DeviceError
-from pyjm._isa import debian
 
 FOLDER = Path(__file__).resolve().parents[1] / ".tools/gpu-driver"
 PACKAGES = ("libze-intel-gpu1", "libze1", "intel-opencl-icd", "libigc2", "libigdfcl2")

@@ -4,10 +4,10 @@ import struct
 import tempfile
 from pathlib import Path
 
-from pyjm._isa import ocloc
-from pyjm._restrictions.profiles import PROFILES
-from pyjm._runtime.executables import run_program
-from pyjm._runtime.spirv import symbol_of
+from pyjm._compiler.executables import run_program
+from pyjm._compiler.isa import ocloc
+from pyjm._compiler.spirv import symbol_of
+from pyjm._hardware.profiles import PROFILES
 
 _CODE, _NOTES, _METADATA = 1, 7, 0xFF000011  # the types of their ELF sections
 # The assembler learns the device from an ELF note: of kind 1, the product family, which is 1271.

@@ -10,8 +10,8 @@ from dataclasses import replace
 
 from pyjm._arguments import one_of
 from pyjm._console import plain_console
-from pyjm._restrictions.profiles import profile_named
-from pyjm._runtime.target import BACKENDS
+from pyjm._devices.target import BACKENDS
+from pyjm._hardware.profiles import profile_named
 from pyjm._wording import counted
 
 from .. import compile_only

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal, TypeVar
 
+from pyjm._compiler.source import Source, kernel_source
+from pyjm._devices.loading import translate
 from pyjm._errors import CompileError, DeviceError, NoRoomError
-from pyjm._runtime.program import translate
-from pyjm._runtime.source import Source, kernel_source
 
 from ..case import KernelSource
 from .batches import Build, split_evenly

@@ -9,10 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
+from pyjm._compiler.disk_space import is_full, no_room
+from pyjm._devices.loading import DeviceKernel, load_kernel
+from pyjm._devices.target import Target
 from pyjm._errors import NoRoomError
-from pyjm._runtime.program import DeviceKernel, load_kernel
-from pyjm._runtime.room import is_full, no_room
-from pyjm._runtime.target import Target
 from pyjm._simulator.driver_reports import DEVICE_NAME, take_broken_rules
 
 from .. import compile_only

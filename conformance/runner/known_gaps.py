@@ -1,7 +1,7 @@
 """Kernels that the native compiler is known not to build."""
 
-from pyjm._restrictions.gaps import Gap, find_gaps
-from pyjm._restrictions.operation import TileOperation
+from pyjm._hardware.gaps import Gap, find_gaps
+from pyjm._hardware.operation import TileOperation
 
 from ..case import KernelSource
 from ..reports.model import SUCCESSES, Record

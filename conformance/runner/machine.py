@@ -6,14 +6,14 @@ import platform
 from collections.abc import Sequence
 
 import pyjm
+from pyjm._compiler.client import driver_environment, stop_compiler
+from pyjm._compiler.source import kernel_source, read_headers_digest
 from pyjm._console import plain_console
+from pyjm._devices import discovery, host_gpus
+from pyjm._devices.loading import runtime_version, translate
+from pyjm._devices.target import Target
 from pyjm._errors import CompileError, DeviceError
-from pyjm._runtime import devices, host_gpus
-from pyjm._runtime.compiler import driver_environment, stop_compiler
-from pyjm._runtime.libraries import dpctl
-from pyjm._runtime.program import runtime_version, translate
-from pyjm._runtime.source import kernel_source, read_headers_digest
-from pyjm._runtime.target import Target
+from pyjm._oneapi.libraries import dpctl
 
 from ..reports.model import Device
 
@@ -34,7 +34,7 @@ def choose_targets(names: Sequence[str], arch: str | None, backend: str) -> list
     for name in names:
         chosen += _every_gpu_tile() if _means_all(name) else [name]
     targets = [_target(device, arch, backend) for device in chosen or [None]]
-    targets = list({devices.name_of(target.device): target for target in targets}.values())
+    targets = list({discovery.name_of(target.device): target for target in targets}.values())
     if len({(target.arch, target.backend) for target in targets}) > 1:
         raise ValueError(
             f"one run has one profile and back end, but these devices differ: "
@@ -53,7 +53,7 @@ def _look_for_lost_gpus(*, is_fatal: bool) -> None:
     Integrated graphics do not count: they often lack a compute driver, and no AMX CPU has any.
     """
     cards = [card for card in host_gpus.intel_gpus() if not host_gpus.is_integrated(card)]
-    if not cards or any(device.is_gpu for device in devices.all_devices()):
+    if not cards or any(device.is_gpu for device in discovery.all_devices()):
         return
     complaint = (
         f"this host has Intel GPU hardware (PCI {', '.join(cards)}), but SYCL shows no GPU. Check "
@@ -75,8 +75,8 @@ def _target(device: object, arch: str | None, backend: str) -> Target:
 
 def _every_gpu_tile() -> list[dpctl.SyclDevice]:
     """Level Zero and OpenCL list the same tiles, so one of them is taken."""
-    gpus = [device for device in devices.all_devices() if device.is_gpu]
-    gpus = [device for device in gpus if devices.hardware_of(device).profile] or gpus
+    gpus = [device for device in discovery.all_devices() if device.is_gpu]
+    gpus = [device for device in gpus if discovery.hardware_of(device).profile] or gpus
     if gpus and os.environ.get("ZE_FLAT_DEVICE_HIERARCHY", "").upper() == "COMPOSITE":
         raise ValueError(
             "--device all runs on each tile, but ZE_FLAT_DEVICE_HIERARCHY=COMPOSITE shows whole "
@@ -88,7 +88,7 @@ def _every_gpu_tile() -> list[dpctl.SyclDevice]:
 def describe(target: Target) -> Device:
     device = target.device
     return Device(
-        devices.name_of(device), device.name.strip(), device.driver_version, bool(device.is_gpu)
+        discovery.name_of(device), device.name.strip(), device.driver_version, bool(device.is_gpu)
     )
 
 

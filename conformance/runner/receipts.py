@@ -9,9 +9,9 @@ from math import prod
 
 import numpy as np
 
-from pyjm._runtime.libraries import dpctl
-from pyjm._runtime.memory import DeviceBuffer
-from pyjm._runtime.program import DeviceKernel
+from pyjm._devices.loading import DeviceKernel
+from pyjm._devices.memory import DeviceBuffer
+from pyjm._oneapi.libraries import dpctl
 
 from ..case import Argument
 from ..suite.harness.kernel_text import entry_point

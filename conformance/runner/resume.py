@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from pyjm._runtime import cache
+from pyjm._compiler import cache
 
 from ..reports.files import is_stream
 from ..reports.journal import read_journal

@@ -6,8 +6,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pyjm._runtime.program import is_translated
-from pyjm._runtime.room import is_full, no_room
+from pyjm._compiler.disk_space import is_full, no_room
+from pyjm._devices.loading import is_translated
 from pyjm._simulator.driver_reports import DEVICE_NAME
 
 from ..case import KernelSource

@@ -14,7 +14,7 @@ import execnet
 import pytest
 from xdist.workermanage import WorkerController
 
-from pyjm._runtime.room import is_full, no_room, require_room
+from pyjm._compiler.disk_space import is_full, no_room, require_room
 
 from ..case import Case
 from ..reports.json_format import decode

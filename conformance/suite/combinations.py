@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import product
 
-from pyjm._restrictions.profiles import Combination
+from pyjm._hardware.profiles import Combination
 
 from ..case import Case, Context, Mismatch, Unsupported
 from ..oracle.combinations import ENGINES, Engine

@@ -7,7 +7,7 @@ from itertools import product as every
 
 import numpy as np
 
-from pyjm._runtime.program import LocalMemory
+from pyjm._devices.loading import LocalMemory
 
 from ..case import Case, Context, KernelSource, by_our_reading
 from ..oracle.combinations import Combination

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
-from pyjm._restrictions.operation import Operation
+from pyjm._hardware.operation import Operation
 
 from ..case import Case
 from .harness.access import Access

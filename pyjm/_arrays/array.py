@@ -13,10 +13,10 @@ from pyjm._arrays.copy import dense_copy, download
 from pyjm._arrays.interop import HoldsView
 from pyjm._arrays.numpy_operand import MatmulOperand
 from pyjm._arrays.view import Shape, View, view_of_host
-from pyjm._runtime.devices import name_of
-from pyjm._runtime.libraries import dpctl
-from pyjm._runtime.memory import DeviceBuffer
-from pyjm._runtime.pending import finish_pending
+from pyjm._devices.discovery import name_of
+from pyjm._devices.memory import DeviceBuffer
+from pyjm._devices.pending import finish_pending
+from pyjm._oneapi.libraries import dpctl
 from pyjm._wording import digits, shown
 
 

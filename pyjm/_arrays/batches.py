@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pyjm._arrays.subarrays import split
 from pyjm._arrays.transfer import within_reach
 from pyjm._arrays.view import View, view_of_host
-from pyjm._runtime.target import Target
+from pyjm._devices.target import Target
 
 _BATCHED_VIEW = struct.Struct("QqqQqQq")
 

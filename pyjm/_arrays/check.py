@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from pyjm._arguments import flag, optional_integer
 from pyjm._arrays.surface import surface_of
-from pyjm._restrictions.elements import ELEMENTS, element_of, tile_shape, use_named
-from pyjm._restrictions.profiles import profile_named
-from pyjm._restrictions.verdict import Verdict
+from pyjm._hardware.elements import ELEMENTS, element_of, tile_shape, use_named
+from pyjm._hardware.profiles import profile_named
+from pyjm._rules.verdict import Verdict
 
 
 def check_array(

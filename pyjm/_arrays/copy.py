@@ -11,9 +11,9 @@ from pyjm._arithmetic import divide_up
 from pyjm._arrays.batches import batch_matrices, merge_axes
 from pyjm._arrays.transfer import allocate, download_span, within_reach
 from pyjm._arrays.view import View
-from pyjm._runtime.program import load_kernel
-from pyjm._runtime.source import Source, kernel_source
-from pyjm._runtime.target import Target, resolve_target
+from pyjm._compiler.source import Source, kernel_source
+from pyjm._devices.loading import load_kernel
+from pyjm._devices.target import Target, resolve_target
 
 _WORK_GROUP_SIZE = 16
 _PIECE_COLS = 2048

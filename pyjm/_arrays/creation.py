@@ -12,8 +12,8 @@ from pyjm._arrays.interop import as_view
 from pyjm._arrays.pytorch import is_tensor
 from pyjm._arrays.transfer import allocate
 from pyjm._arrays.view import Shape, View
-from pyjm._restrictions.elements import dtype_of
-from pyjm._runtime.target import Target, resolve_target
+from pyjm._devices.target import Target, resolve_target
+from pyjm._hardware.elements import dtype_of
 from pyjm._wording import digits, shown
 
 _MOST_DIMENSIONS = 32

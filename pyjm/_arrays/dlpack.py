@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from pyjm import _dlpack
 from pyjm._arrays import pytorch
 from pyjm._arrays.view import View, dense_strides
-from pyjm._restrictions.elements import dtype_of
+from pyjm._hardware.elements import dtype_of
 
 _CPU, _ONEAPI = 1, 14
 _PINNED_HOST = 3  # named after CUDA, but PyTorch gives it for any GPU's pinned host memory
@@ -69,8 +69,8 @@ def _require_reachable(device_type: int, name: str) -> None:
 
 
 def _on_device(view: View, device_id: int, name: str) -> View:
-    from pyjm._runtime.devices import name_of, queue_for
-    from pyjm._runtime.libraries import dpctl, require_unforked
+    from pyjm._devices.discovery import name_of, queue_for
+    from pyjm._oneapi.libraries import dpctl, require_unforked
 
     require_unforked()
     devices = dpctl.get_devices()

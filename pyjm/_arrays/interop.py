@@ -50,7 +50,7 @@ def as_view(array: object, name: str = "the array") -> View:
 
 
 def _view_of_usm(array: Any) -> View:
-    from pyjm._runtime.libraries import dpctl
+    from pyjm._oneapi.libraries import dpctl
 
     interface = array.__sycl_usm_array_interface__
     queue = interface["syclobj"]

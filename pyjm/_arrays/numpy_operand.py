@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import pyjm  # products lie above arrays, so an operator calls them by their public names
-from pyjm._restrictions.elements import longest_int32_sum
+from pyjm._hardware.elements import longest_int32_sum
 
 
 class NumPyOperand:

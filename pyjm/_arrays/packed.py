@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from pyjm import _rules
+from pyjm import _cxx_rules
 from pyjm._arithmetic import round_up
 from pyjm._arrays.comparable import ComparedByValue
 from pyjm._arrays.interop import as_view
 from pyjm._arrays.numpy_operand import MatmulOperand
 from pyjm._arrays.view import Shape, View
-from pyjm._restrictions.elements import element_of
+from pyjm._hardware.elements import element_of
 
 
 class Packed(ComparedByValue, MatmulOperand):
@@ -64,7 +64,7 @@ class Packed(ComparedByValue, MatmulOperand):
 def _on_host(words: NDArray[Any], depth: int) -> Packed:
     """Pickles name this function."""
     *leading, cols = words.shape
-    stride = round_up(cols, _rules.SURFACE_ALIGNMENT_BYTES // words.itemsize)
+    stride = round_up(cols, _cxx_rules.SURFACE_ALIGNMENT_BYTES // words.itemsize)
     storage = np.zeros((*leading, stride), words.dtype)[..., :cols]
     storage[...] = words
     return Packed._of(storage, depth)

@@ -13,8 +13,8 @@ from pyjm._arrays.interop import as_view
 from pyjm._arrays.packed import Packed, split_words
 from pyjm._arrays.transfer import download_span
 from pyjm._arrays.view import View, view_of_host
-from pyjm._restrictions.elements import ELEMENTS
-from pyjm._runtime.target import Target, resolve_target
+from pyjm._devices.target import Target, resolve_target
+from pyjm._hardware.elements import ELEMENTS
 
 _PER_WORD = {e.dtype_name: e.per_word for e in ELEMENTS.values() if e.per_word > 1}
 

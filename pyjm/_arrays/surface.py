@@ -9,11 +9,11 @@ from pyjm._arrays.interop import locate
 from pyjm._arrays.origin import origin_of
 from pyjm._arrays.packed import Packed
 from pyjm._arrays.view import View, view_of_host
-from pyjm._restrictions.access import Access
-from pyjm._restrictions.elements import Element, element_of, to_storage
-from pyjm._restrictions.judge import judge
-from pyjm._restrictions.profiles import Profile
-from pyjm._restrictions.verdict import Finding, Verdict, verdict_of
+from pyjm._hardware.elements import Element, element_of, to_storage
+from pyjm._hardware.profiles import Profile
+from pyjm._rules.access import Access
+from pyjm._rules.judge import judge
+from pyjm._rules.verdict import Finding, Verdict, verdict_of
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyjm._arrays.view import Shape, View, dense_strides, view_of_host
-from pyjm._runtime.libraries import dpctl, sycl
-from pyjm._runtime.memory import DeviceBuffer
-from pyjm._runtime.pending import finish_pending
-from pyjm._runtime.target import Target
+from pyjm._devices.memory import DeviceBuffer
+from pyjm._devices.pending import finish_pending
+from pyjm._devices.target import Target
+from pyjm._oneapi.libraries import dpctl, sycl
 
 
 def allocate(

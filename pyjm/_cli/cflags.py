@@ -3,8 +3,8 @@
 import argparse
 import shlex
 
-from pyjm._checked.build_flags import cmake_folder, compiler_flags, offset_overloads_flags
-from pyjm._restrictions.profiles import profile_named
+from pyjm._hardware.profiles import profile_named
+from pyjm._sanitizer.build_flags import cmake_folder, compiler_flags, offset_overloads_flags
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

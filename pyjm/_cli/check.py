@@ -5,7 +5,7 @@ import json
 import re
 from dataclasses import asdict
 
-from pyjm._restrictions.check import check
+from pyjm._rules.check import check
 
 
 def _integer(text: str) -> int:

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from pyjm._console import plain_console
-from pyjm._restrictions.profiles import Combination, profile_named
+from pyjm._hardware.profiles import Combination, profile_named
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,14 +39,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print_devices(console: Console) -> None:
-    from pyjm._runtime import devices
-    from pyjm._runtime.target import Target
+    from pyjm._devices import discovery
+    from pyjm._devices.target import Target
 
-    default = devices.default_device()
-    targets = [Target(device) for device in devices.all_devices()]
+    default = discovery.default_device()
+    targets = [Target(device) for device in discovery.all_devices()]
     users: dict[tuple[Combination, ...], list[str]] = defaultdict(list)
     for target in targets:
-        name = devices.name_of(target.device)
+        name = discovery.name_of(target.device)
         marker = " (default)" if target.device == default else ""
         obstacle = target._obstacle_to_native()
         combinations = (target._profile if obstacle else target._hardware).combinations
@@ -61,5 +61,5 @@ def _print_devices(console: Console) -> None:
         users[next(same, combinations)].append(name)
     for combinations, names in users.items():
         _print_combinations(console, combinations, ", ".join(names))
-    for advice in devices.missing_device_advice():
+    for advice in discovery.missing_device_advice():
         console.print(advice)

@@ -4,8 +4,8 @@ import argparse
 import shlex
 from pathlib import Path
 
-from pyjm._isa.fetch import default_folder, fetch_ocloc
-from pyjm._runtime.executables import run_program
+from pyjm._compiler.executables import run_program
+from pyjm._compiler.isa.fetch import default_folder, fetch_ocloc
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

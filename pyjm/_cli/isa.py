@@ -8,14 +8,14 @@ from dataclasses import asdict, replace
 from functools import cache
 from pathlib import Path
 
+from pyjm._compiler import user_headers
+from pyjm._compiler.images import Image
+from pyjm._compiler.isa.build import compiler_version, machine_code
+from pyjm._compiler.isa.code import Counts, KernelCode
+from pyjm._compiler.source import LARGE_REGISTERS, kernel_source
+from pyjm._compiler.spirv import entry_points, require_whole
 from pyjm._errors import CompileError
-from pyjm._isa.build import compiler_version, machine_code
-from pyjm._isa.code import Counts, KernelCode
-from pyjm._restrictions.profiles import Profile, profile_named
-from pyjm._runtime import user_headers
-from pyjm._runtime.images import Image
-from pyjm._runtime.source import LARGE_REGISTERS, kernel_source
-from pyjm._runtime.spirv import entry_points, require_whole
+from pyjm._hardware.profiles import Profile, profile_named
 
 _FORMAT = 1
 _PLACEHOLDER = "pyjm_isa_placeholder"
@@ -51,7 +51,7 @@ def _translate(args: argparse.Namespace, profile: Profile) -> dict[str, Image]:
     if args.file.suffix == ".spv":
         require_whole(content)
         return dict.fromkeys(entry_points(content), Image(content))
-    from pyjm._runtime.program import translate_to_images  # loads the SYCL runtime
+    from pyjm._devices.loading import translate_to_images  # loads the SYCL runtime
 
     path = str(args.file.absolute())
     if '"' in path or "\n" in path:

@@ -6,8 +6,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from pyjm._checked.stock_program import Program, Run
-from pyjm._restrictions.profiles import profile_named
+from pyjm._hardware.profiles import profile_named
+from pyjm._sanitizer.stock_program import Program, Run
 from pyjm._wording import counted, suggestion
 
 _USAGE = "pyjm run [--arch ARCH] [--strict] FILE.cpp [FLAGS] [-- ARGS]"

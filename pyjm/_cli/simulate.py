@@ -7,8 +7,8 @@ import signal
 import subprocess
 import sys
 
-from pyjm._restrictions.profiles import profile_named
-from pyjm._runtime.spirv import KERNEL_PREFIX
+from pyjm._compiler.spirv import KERNEL_PREFIX
+from pyjm._hardware.profiles import profile_named
 from pyjm._simulator.log import Log
 from pyjm._simulator.machine import VirtualPVC, virtual_pvc
 from pyjm._wording import counted

@@ -10,8 +10,8 @@ import socket
 from collections.abc import Sequence
 from typing import BinaryIO, cast
 
+from pyjm._compiler import spirv
 from pyjm._errors import CompileError, DeviceError
-from pyjm._runtime import spirv
 from pyjm._simulator import builds
 
 _NUMBER_BYTES = 8

@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
+from pyjm._compiler import cache as disk
+from pyjm._compiler.executables import run_program
+from pyjm._compiler.isa import ocloc
 from pyjm._errors import CompileError
-from pyjm._isa import ocloc
-from pyjm._restrictions.profiles import PROFILES
-from pyjm._runtime import cache as disk
-from pyjm._runtime.executables import run_program
+from pyjm._hardware.profiles import PROFILES
 
 _PVC = PROFILES["pvc"]
 

@@ -10,11 +10,11 @@ from functools import partial
 from pathlib import Path
 
 from pyjm import _paths
+from pyjm._compiler import cache as disk
+from pyjm._compiler.executables import find_program, run_program
+from pyjm._compiler.isa.fetch import default_folder
+from pyjm._compiler.isa.ocloc import find_ocloc
 from pyjm._errors import CompileError, DeviceError
-from pyjm._isa.fetch import default_folder
-from pyjm._isa.ocloc import find_ocloc
-from pyjm._runtime import cache as disk
-from pyjm._runtime.executables import find_program, run_program
 from pyjm._simulator.driver_reports import LIBRARY_NAME
 
 # The simulator changes the host's rounding mode, and must round exactly where it says so.

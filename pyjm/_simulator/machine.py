@@ -7,9 +7,9 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from pyjm._compiler.isa import ocloc
 from pyjm._errors import DeviceError
-from pyjm._isa import ocloc
-from pyjm._restrictions.profiles import PROFILES
+from pyjm._hardware.profiles import PROFILES
 from pyjm._simulator import library
 from pyjm._simulator.driver_reports import DEVICE_NAME, LIBRARY_NAME
 from pyjm._simulator.log import Log, read_log

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from pyjm._arguments import integer, optional_integer
 from pyjm._arrays.scalars import scalar
+from pyjm._devices.target import Target, resolve_target
 from pyjm._errors import DeviceError
-from pyjm._restrictions.access import Access
-from pyjm._restrictions.combinations import require_mad
-from pyjm._restrictions.elements import element_of, tile_shape, use_named
-from pyjm._restrictions.judge import judge
-from pyjm._restrictions.verdict import RestrictionError
-from pyjm._runtime.target import Target, resolve_target
+from pyjm._hardware.elements import element_of, tile_shape, use_named
+from pyjm._rules.access import Access
+from pyjm._rules.combinations import require_mad
+from pyjm._rules.judge import judge
+from pyjm._rules.verdict import RestrictionError
 from pyjm._tiles.kernels import copy_kernel, mad_kernel, memory_kernel
 from pyjm._tiles.tile import RestingTile, Tile, TileType, target_of
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import SupportsBytes
 
+from pyjm._compiler.source import Source, kernel_source
+from pyjm._devices.loading import load_kernel
+from pyjm._devices.target import Target
 from pyjm._errors import DeviceError
-from pyjm._restrictions.gaps import find_gap
-from pyjm._restrictions.operation import MadOperation, Operation
-from pyjm._runtime.program import load_kernel
-from pyjm._runtime.source import Source, kernel_source
-from pyjm._runtime.target import Target
+from pyjm._hardware.gaps import find_gap
+from pyjm._hardware.operation import MadOperation, Operation
 from pyjm._tiles.tile import TileType
 
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from pyjm._arrays.pytorch import announce_write
 from pyjm._arrays.surface import Surface, surface_of
-from pyjm._restrictions.elements import element_of, tile_shape, use_named
-from pyjm._restrictions.verdict import enforce
-from pyjm._runtime.target import Target, resolve_target
+from pyjm._devices.target import Target, resolve_target
+from pyjm._hardware.elements import element_of, tile_shape, use_named
+from pyjm._rules.verdict import enforce
 from pyjm._tiles.kernels import memory_kernel
 from pyjm._tiles.mirror import InPlace, device_memory
 from pyjm._tiles.request import Request, judge_fallback

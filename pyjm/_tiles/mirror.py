@@ -3,15 +3,15 @@
 import math
 import struct
 
-from pyjm import _rules
+from pyjm import _cxx_rules
 from pyjm._arrays.surface import Surface
 from pyjm._arrays.transfer import download_span, upload
-from pyjm._restrictions.access import Access
-from pyjm._runtime.libraries import sycl
-from pyjm._runtime.memory import DeviceBuffer
-from pyjm._runtime.target import Target
+from pyjm._devices.memory import DeviceBuffer
+from pyjm._devices.target import Target
+from pyjm._oneapi.libraries import sycl
+from pyjm._rules.access import Access
 
-_LINE = _rules.SURFACE_ALIGNMENT_BYTES
+_LINE = _cxx_rules.SURFACE_ALIGNMENT_BYTES
 
 
 class InPlace:

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from pyjm._arguments import flag, integer, optional_integer
 from pyjm._arrays.surface import Surface
-from pyjm._restrictions.access import Access
-from pyjm._restrictions.elements import Element, layout_named, to_storage
-from pyjm._restrictions.judge import judge
-from pyjm._restrictions.profiles import Profile, profile_named
-from pyjm._restrictions.verdict import Finding, RestrictionError, Verdict, verdict_of
+from pyjm._hardware.elements import Element, layout_named, to_storage
+from pyjm._hardware.profiles import Profile, profile_named
+from pyjm._rules.access import Access
+from pyjm._rules.judge import judge
+from pyjm._rules.verdict import Finding, RestrictionError, Verdict, verdict_of
 from pyjm._wording import digits
 
 

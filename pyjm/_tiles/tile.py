@@ -11,14 +11,14 @@ from pyjm._arrays.comparable import ComparedByValue
 from pyjm._arrays.numpy_operand import NumPyOperand
 from pyjm._arrays.packed import split_words
 from pyjm._arrays.view import view_of_host
-from pyjm._restrictions.access import Access
-from pyjm._restrictions.check import padded_stride
-from pyjm._restrictions.elements import Element, cxx_layout, to_storage
-from pyjm._restrictions.judge import judge
-from pyjm._restrictions.operation import TileOperation
-from pyjm._restrictions.verdict import RestrictionError
-from pyjm._runtime.memory import DeviceBuffer
-from pyjm._runtime.target import Target, resolve_target
+from pyjm._devices.memory import DeviceBuffer
+from pyjm._devices.target import Target, resolve_target
+from pyjm._hardware.elements import Element, cxx_layout, to_storage
+from pyjm._hardware.operation import TileOperation
+from pyjm._rules.access import Access
+from pyjm._rules.check import padded_stride
+from pyjm._rules.judge import judge
+from pyjm._rules.verdict import RestrictionError
 
 
 @dataclass(frozen=True)

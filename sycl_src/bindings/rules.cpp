@@ -1,4 +1,4 @@
-// pyjm._rules: the restrictions, for Python. It has no SYCL in it, so it loads anywhere, and fast.
+// pyjm._cxx_rules: the restrictions, for Python. It has no SYCL in it, so it loads anywhere, and fast.
 #include <pyjm/restrictions.hpp>
 
 #include <pybind11/pybind11.h>
@@ -124,7 +124,7 @@ py::list list_profiles() {
 
 } // namespace
 
-PYBIND11_MODULE(_rules, module) {
+PYBIND11_MODULE(_cxx_rules, module) {
   py::dict rules;
   for (int index = 0; index < rule_count; ++index)
     rules[name_of(static_cast<rule>(index))] = is_error(static_cast<rule>(index));

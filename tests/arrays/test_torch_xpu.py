@@ -94,7 +94,7 @@ def test_a_result_is_written_after_the_work_queued_on_out(xpu):
 
 
 def test_an_array_that_pytorch_shares_is_read_after_its_work(xpu, target):
-    from pyjm._runtime.libraries import sycl
+    from pyjm._oneapi.libraries import sycl
 
     array, sevens = pyjm.scan(xpu.zeros((4,), torch.float32)), np.full(4, 7, np.float32)
     shared = _dlpack.consume(array.__dlpack__(max_version=(1, 0)))

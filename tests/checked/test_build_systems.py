@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import pyjm
-from pyjm._checked.build_flags import offset_overloads_flags
 from pyjm._cli.main import main
+from pyjm._sanitizer.build_flags import offset_overloads_flags
 
 HERE = Path(__file__).parent
 GEMM = HERE.parents[1] / "examples" / "offset_gemm.cpp"

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from pyjm._cli.main import main
-from pyjm._restrictions.profiles import profile_named
+from pyjm._hardware.profiles import profile_named
 
 PROGRAMS = Path(__file__).parent / "programs"
 MATRIX_TYPES = {"bf16": 0, "fp16": 1, "tf32": 2, "fp32": 3, "int8": 5, "int32": 7, "uint8": 9}

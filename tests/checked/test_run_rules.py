@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from pyjm import _rules
-from pyjm._checked.stock_program import Program
+from pyjm import _cxx_rules
 from pyjm._cli import run as run_command
 from pyjm._cli.main import main
-from pyjm._restrictions.profiles import profile_named
+from pyjm._hardware.profiles import profile_named
+from pyjm._sanitizer.stock_program import Program
 
 SOURCE = Path(__file__).parent / "programs" / "rules.cpp"
 LARGEST = 1 << 23  # the largest stride of bf16
@@ -85,13 +85,13 @@ def line_of(comment):
 
 
 def test_every_rule_that_c_plus_plus_can_break_has_a_pair():
-    assert {pair[0] for pair in PAIRS} == set(_rules.RULE_IS_ERROR) - {"unit-stride"}
+    assert {pair[0] for pair in PAIRS} == set(_cxx_rules.RULE_IS_ERROR) - {"unit-stride"}
 
 
 @pytest.mark.parametrize(("rule", "comment", "outside", "inside", "words"), PAIRS)
 def test_a_rule_is_caught_at_its_line(program, rule, comment, outside, inside, words):
     broken = program.run(outside.split())
-    findings = broken.verdict.errors if _rules.RULE_IS_ERROR[rule] else broken.verdict.warnings
+    findings = broken.verdict.errors if _cxx_rules.RULE_IS_ERROR[rule] else broken.verdict.warnings
     assert [finding.rule for finding in findings] == [rule]
     assert f"{SOURCE.name}:{line_of(comment)}: joint_matrix_" in findings[0].message
     assert words in str(findings[0])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import pyjm
-from pyjm._runtime.user_headers import stamp, with_absolute_paths
+from pyjm._compiler.user_headers import stamp, with_absolute_paths
 
 
 @pytest.fixture

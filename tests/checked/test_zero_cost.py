@@ -6,10 +6,10 @@ import pytest
 from helpers import compile_kernel
 from tools_needed import require_compiler
 
-from pyjm._checked.build_flags import compiler_flags, offset_overloads_flags
-from pyjm._checked.translation import UserKernel
-from pyjm._restrictions.profiles import profile_named
-from pyjm._runtime.source import kernel_source
+from pyjm._compiler.source import kernel_source
+from pyjm._hardware.profiles import profile_named
+from pyjm._kernel.translation import UserKernel
+from pyjm._sanitizer.build_flags import compiler_flags, offset_overloads_flags
 
 pytestmark = pytest.mark.device
 

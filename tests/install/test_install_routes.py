@@ -21,7 +21,7 @@ import pytest
 from environments import Environment, conda_activation, find_python
 from tools_needed import require_compiler, require_icpx
 
-from pyjm._isa.ocloc import find_ocloc
+from pyjm._compiler.isa.ocloc import find_ocloc
 
 pytestmark = pytest.mark.slow
 

@@ -1,4 +1,4 @@
-from pyjm._runtime.source import kernel_source
+from pyjm._compiler.source import kernel_source
 
 PREAMBLE = """
 using namespace pyjm;

@@ -1,11 +1,11 @@
 """The sources of the whole-array operations, for compiling them without a device."""
 
 from pyjm._arrays.copy import copy_source
-from pyjm._ops.group_scan import group_scan_source
-from pyjm._ops.scan import scan_source
-from pyjm._ops.tuning import ProductTypes, direct_tuning, engine_tuning, matmul_source
-from pyjm._restrictions.profiles import profile_named
-from pyjm._runtime.source import Source
+from pyjm._compiler.source import Source
+from pyjm._hardware.profiles import profile_named
+from pyjm._matmul.tuning import ProductTypes, direct_tuning, engine_tuning, matmul_source
+from pyjm._scan.group_scan import group_scan_source
+from pyjm._scan.scan import scan_source
 
 _OPERANDS = [(name, name) for name in ("bf16", "fp16", "tf32")] + [
     (a, b) for a in ("int8", "uint8") for b in ("int8", "uint8")

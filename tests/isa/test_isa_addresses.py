@@ -13,9 +13,9 @@ import pytest
 from gap_survey import probe_modules
 
 import pyjm
-from pyjm._isa.build import machine_code
-from pyjm._restrictions.elements import ELEMENTS, to_storage
-from pyjm._restrictions.operation import TileOperation
+from pyjm._compiler.isa.build import machine_code
+from pyjm._hardware.elements import ELEMENTS, to_storage
+from pyjm._hardware.operation import TileOperation
 
 pytestmark = pytest.mark.device
 

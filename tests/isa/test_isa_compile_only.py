@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 from isa_kernels import native
 
-from pyjm._isa.build import machine_code
-from pyjm._isa.code import Counts, KernelCode
-from pyjm._isa.expected import wrong_instructions
-from pyjm._restrictions.operation import MadOperation, TileOperation
-from pyjm._runtime.spirv import unresolved_imports
+from pyjm._compiler.isa.build import machine_code
+from pyjm._compiler.isa.code import Counts, KernelCode
+from pyjm._compiler.isa.expected import wrong_instructions
+from pyjm._compiler.spirv import unresolved_imports
+from pyjm._hardware.operation import MadOperation, TileOperation
 from pyjm.conformance.case import KernelSource, Mismatch
 from pyjm.conformance.compile_only import check_kernel
 
@@ -48,7 +48,7 @@ def test_expected_instructions(arch, operations, counts, mads, fault):
 
 
 def translated(source):
-    from pyjm._runtime.program import translate
+    from pyjm._devices.loading import translate
 
     return translate(source)["k"]
 

@@ -3,7 +3,7 @@
 import pytest
 
 from pyjm._cli.main import main
-from pyjm._isa import fetch, ocloc
+from pyjm._compiler.isa import fetch, ocloc
 
 
 @pytest.fixture

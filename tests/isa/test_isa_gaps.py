@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from gap_survey import specified_operations, survey
 
-from pyjm._restrictions.gaps import all_gaps, find_gap, gaps_of
-from pyjm._restrictions.operation import MadOperation, TileOperation
+from pyjm._hardware.gaps import all_gaps, find_gap, gaps_of
+from pyjm._hardware.operation import MadOperation, TileOperation
 
 TOOLS = Path(__file__).parents[2] / "tools"
 SURVEYED = ["pvc", "dg2", "spr"]
@@ -83,7 +83,7 @@ def test_the_page_is_current():
 
 def test_a_look_up_loads_no_runtime():
     script = (
-        "import sys; from pyjm._restrictions.gaps import find_gap; find_gap('pvc', []);"
+        "import sys; from pyjm._hardware.gaps import find_gap; find_gap('pvc', []);"
         "assert not {'dpctl', 'numpy', 'subprocess'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,8 +1,8 @@
 """Reading listings, with no compiler."""
 
-from pyjm._isa import amx, xe_listing
-from pyjm._isa.code import Counts
-from pyjm._isa.loops import innermost_loops
+from pyjm._compiler.isa import amx, xe_listing
+from pyjm._compiler.isa.code import Counts
+from pyjm._compiler.isa.loops import innermost_loops
 
 XE = """\
 //.kernel k

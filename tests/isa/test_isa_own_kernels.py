@@ -7,16 +7,16 @@ import pytest
 from helpers import compile_kernel
 
 from pyjm import CompileError, DeviceError
-from pyjm._isa.expected import wrong_instructions
-from pyjm._restrictions.elements import ELEMENTS
-from pyjm._restrictions.gaps import find_gap
-from pyjm._restrictions.profiles import profile_named
+from pyjm._compiler.isa.expected import wrong_instructions
+from pyjm._hardware.elements import ELEMENTS
+from pyjm._hardware.gaps import find_gap
+from pyjm._hardware.profiles import profile_named
 
 pytest.importorskip("dpctl")
 
 from own_sources import native_matmul_sources, other_sources
 
-from pyjm._runtime.program import translate
+from pyjm._devices.loading import translate
 from pyjm._tiles.kernels import copy_kernel, mad_kernel, memory_kernel
 from pyjm._tiles.tile import TileType
 

@@ -8,7 +8,7 @@ import null_pvc
 import pytest
 from tools_needed import require_compiler, require_icpx
 
-from pyjm._isa import debian
+from pyjm._compiler.isa import debian
 
 pytestmark = pytest.mark.device
 
@@ -97,16 +97,16 @@ def test_a_kernel_is_built_with_the_options_of_a_stock_program(null_driver, tmp_
 
 def test_pyjm_isa_builds_with_the_options_of_the_driver(null_driver, tmp_path, monkeypatch):
     from pyjm._cli.main import main
-    from pyjm._isa import ocloc
+    from pyjm._compiler.isa import ocloc
 
     require_compiler("pvc")
     given, build = [], ocloc.build
     monkeypatch.setattr(ocloc, "build", lambda *job: given.append(job[-1]) or build(*job))
     (tmp_path / "kernels.cpp").write_text(KERNELS)
     for_the_driver = null_driver.python(f"""
-        from pyjm._runtime import program
-        build = program._machine_code
-        program._machine_code = lambda *job: print(job[1]) or build(*job)
+        from pyjm._devices import loading
+        build = loading._machine_code
+        loading._machine_code = lambda *job: print(job[1]) or build(*job)
         pyjm.Kernel({KERNELS!r}, "large")(16, 16, np.zeros(1, "i4"))
     """)
     assert (
@@ -153,10 +153,11 @@ def test_a_failed_build_shows_the_compilers_log(null_driver, second_tile):
 def test_a_build_is_for_its_own_tile_alone(null_driver, second_tile):
     """So the compiler prints as much with three cards in the context as with one."""
     code = f"""
-        from pyjm._runtime import program, source
+        from pyjm._devices import loading
+        from pyjm._compiler import source
         queue = pyjm.Target({second_tile!r}).queue
         text = source.kernel_source("PYJM_KERNEL(1) k() {{}}", arch="pvc", backend="native")
-        program.load_kernel(text, "k", queue, reuse_machine_code=False).launch(queue, [1], [1], [])
+        loading.load_kernel(text, "k", queue, reuse_machine_code=False).launch(queue, [1], [1], [])
         print("tiles:", queue.sycl_context.device_count)
     """
     listings = {"IGC_PrintToConsole": "1", "IGC_PrintAfter": "EmitPass"}
@@ -167,18 +168,20 @@ def test_a_build_is_for_its_own_tile_alone(null_driver, second_tile):
 
 NATIVE_MODULE = f"""
 import hashlib
-from pyjm._runtime import program, source
+from pyjm._devices import loading
+from pyjm._compiler import source
 settings = dict(arch="pvc", backend="native", includes=["pyjm/matrix.hpp"])
 text = source.kernel_source({COLUMN_MAJOR_CHECKED_STORE!r}, **settings)
-print(hashlib.sha256(program.translate(text)["refused"]).hexdigest())
+print(hashlib.sha256(loading.translate(text)["refused"]).hexdigest())
 """
 
 
 def test_source_becomes_the_same_module_whatever_devices_there_are(null_driver, tmp_path):
-    from pyjm._runtime import program, source
+    from pyjm._compiler import source
+    from pyjm._devices import loading
 
     settings = {"arch": "pvc", "backend": "native", "includes": ["pyjm/matrix.hpp"]}
-    module = program.translate(source.kernel_source(COLUMN_MAJOR_CHECKED_STORE, **settings))
+    module = loading.translate(source.kernel_source(COLUMN_MAJOR_CHECKED_STORE, **settings))
     on_a_plain_cpu = hashlib.sha256(module["refused"]).hexdigest()
     for number, devices in enumerate(["*:*", "opencl:cpu", "level_zero:gpu", "!*:*"]):
         variables = {"ONEAPI_DEVICE_SELECTOR": devices, "PYJM_CACHE_DIR": f"{tmp_path}/{number}"}

@@ -54,9 +54,9 @@ def test_an_array_on_one_tile_is_refused_on_the_other(null_driver):
 
 def test_machine_code_is_cached_for_a_gpu_too(null_driver, second_tile):
     code = f"""
-        from pyjm._runtime import compiler
+        from pyjm._compiler import client
         pyjm.scan(np.ones(4, "u2"), target=pyjm.Target({second_tile!r}))
-        print(compiler._server is not None)
+        print(client._server is not None)
     """
     assert [null_driver.python(code) for _ in range(2)] == ["True", "False"]
 
@@ -64,7 +64,7 @@ def test_machine_code_is_cached_for_a_gpu_too(null_driver, second_tile):
 def test_amx_products_build_for_the_host(null_driver):
     """They are not launched: the CPU may only claim AMX."""
     output = null_driver.python("""
-        from pyjm._runtime.libraries import sycl
+        from pyjm._oneapi.libraries import sycl
         sycl.DeviceKernel.launch = lambda *_: print("built")
         target = pyjm.Target("cpu")
         assert (target.arch, target.backend) == ("spr", "native")

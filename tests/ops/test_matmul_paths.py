@@ -15,7 +15,7 @@ def test_each_path_agrees_with_numpy(target, name):
 
 
 def test_a_product_with_too_many_blocks_for_one_launch(target, monkeypatch):
-    from pyjm._ops import launch
+    from pyjm._matmul import launch
 
     monkeypatch.setattr(launch, "_MOST_WORK_GROUPS", 3)
     result, expected = PRODUCTS["direct.packed"](target)

@@ -20,9 +20,9 @@ pytestmark = pytest.mark.device
 @contextlib.contextmanager
 def as_if_on(arch):
     """A target that has that architecture's tiles and, like a GPU, no access to host memory."""
-    from pyjm._checked.module import checked_module, with_log
-    from pyjm._ops import launch, tuning
-    from pyjm._runtime.memory import DeviceBuffer
+    from pyjm._devices.memory import DeviceBuffer
+    from pyjm._matmul import launch, tuning
+    from pyjm._sanitizer.module import checked_module, with_log
 
     target = pyjm.Target("cpu", arch=arch, backend="portable")
     target._shares_host_memory = False
@@ -89,7 +89,7 @@ def test_long_sums(arch):
 
 
 def test_pvc_uses_legal_operands_in_place_and_repacks_the_rest(monkeypatch):
-    from pyjm._ops import surfaces
+    from pyjm._matmul import surfaces
 
     copies = []
     for name in ("packed_copy", "_padded_copy"):
@@ -117,7 +117,7 @@ def test_pvc_uses_legal_operands_in_place_and_repacks_the_rest(monkeypatch):
 @settings(max_examples=40)
 @given(data=st.data())
 def test_the_tuning_for_avx512(target, data):
-    from pyjm._ops import launch, tuning
+    from pyjm._matmul import launch, tuning
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(launch, "staged_tuning", lambda *_: tuning.portable_tuning(16))

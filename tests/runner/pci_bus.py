@@ -1,6 +1,6 @@
 """A folder that looks like sysfs's list of PCI devices."""
 
-from pyjm._runtime import host_gpus
+from pyjm._devices import host_gpus
 
 # Address, vendor and class.
 PVC_CARD = "0000:29:00.0", "0x8086", "0x038000"

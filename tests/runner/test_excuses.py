@@ -10,7 +10,7 @@ pytest.importorskip("dpctl", reason="the runner imports Intel's SYCL runtime")
 from toy_catalogue import MockKernel, doubtful_mismatch, known_fault, mismatch, use_kernel
 
 from pyjm._errors import CompileError, DeviceError
-from pyjm._restrictions.operation import MadOperation, TileOperation
+from pyjm._hardware.operation import MadOperation, TileOperation
 from pyjm.conformance.case import Case, KernelSource
 from pyjm.conformance.reports.expectations import Expectation, Expectations
 from pyjm.conformance.runner import builds, execute

@@ -1,6 +1,6 @@
 from pci_bus import BMC, INTEGRATED, NETWORK, PVC_CARD, install_cards
 
-from pyjm._runtime import host_gpus
+from pyjm._devices import host_gpus
 
 
 def test_only_intels_display_devices_are_gpus(tmp_path, monkeypatch):

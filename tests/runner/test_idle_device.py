@@ -13,7 +13,7 @@ pytestmark = pytest.mark.device
 
 @pytest.fixture(scope="module")
 def idle_layer(tmp_path_factory):
-    from pyjm._runtime.libraries import FOLDER
+    from pyjm._oneapi.libraries import FOLDER
 
     library = tmp_path_factory.mktemp("layer") / "libidle_layer.so"
     source = Path(__file__).with_name("idle_layer.cpp")

@@ -5,18 +5,18 @@ from pci_bus import BMC, INTEGRATED, PVC_CARD, install_cards
 
 pytest.importorskip("dpctl", reason="the runner imports Intel's SYCL runtime")
 
+from pyjm._devices import discovery
 from pyjm._errors import DeviceError
-from pyjm._restrictions.profiles import profile_named
-from pyjm._runtime import devices
+from pyjm._hardware.profiles import profile_named
 from pyjm.conformance.runner.machine import choose_targets
 
 
 @pytest.fixture
 def amx_host_with(target, tmp_path, monkeypatch):
     spr = profile_named("spr")
-    amx = devices.Hardware("intel_cpu_spr", spr, spr.combinations)
-    monkeypatch.setattr(devices, "all_devices", lambda: [target.device])
-    monkeypatch.setattr(devices, "hardware_of", lambda device: amx)
+    amx = discovery.Hardware("intel_cpu_spr", spr, spr.combinations)
+    monkeypatch.setattr(discovery, "all_devices", lambda: [target.device])
+    monkeypatch.setattr(discovery, "hardware_of", lambda device: amx)
     return lambda *cards: install_cards(tmp_path, monkeypatch, *cards)
 
 

@@ -6,9 +6,9 @@ import pytest
 
 pytest.importorskip("dpctl", reason="the runner imports Intel's SYCL runtime")
 
+from pyjm._devices import discovery
 from pyjm._errors import DeviceError
-from pyjm._restrictions.profiles import profile_named
-from pyjm._runtime import devices
+from pyjm._hardware.profiles import profile_named
 from pyjm.conformance.runner import machine
 
 PVC = profile_named("pvc")
@@ -22,7 +22,7 @@ def gpu(filter_string, profile=PVC, combinations=PVC.combinations):
         parent_device=None,
         is_gpu=True,
         is_cpu=False,
-        hardware=devices.Hardware("some_gpu", profile, combinations),
+        hardware=discovery.Hardware("some_gpu", profile, combinations),
     )
 
 
@@ -35,9 +35,9 @@ def install(monkeypatch):
             return SimpleNamespace(sycl_device=named[0])
 
         monkeypatch.delenv("ZE_FLAT_DEVICE_HIERARCHY", raising=False)
-        monkeypatch.setattr(devices, "all_devices", lambda: list(gpus))
-        monkeypatch.setattr(devices, "hardware_of", lambda device: device.hardware)
-        monkeypatch.setattr(devices, "queue_for", queue_for)
+        monkeypatch.setattr(discovery, "all_devices", lambda: list(gpus))
+        monkeypatch.setattr(discovery, "hardware_of", lambda device: device.hardware)
+        monkeypatch.setattr(discovery, "queue_for", queue_for)
 
     return install
 

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
+from pyjm._devices.memory import DeviceBuffer
 from pyjm._errors import CompileError
-from pyjm._restrictions.operation import TileOperation
-from pyjm._runtime.libraries import sycl
-from pyjm._runtime.memory import DeviceBuffer
+from pyjm._hardware.operation import TileOperation
+from pyjm._oneapi.libraries import sycl
 from pyjm.conformance.case import Case, KnownFault, Mismatch, Unsupported, by_our_reading
 from pyjm.conformance.reports.model import Device
 from pyjm.conformance.runner import builds, execute, machine

@@ -25,9 +25,9 @@ def warm_home(tmp_path_factory):
 @pytest.fixture
 def home(warm_home, tmp_path, monkeypatch):
     """Headers and a cache of the test's own. The cache holds the probe kernel."""
-    from pyjm._runtime import program
+    from pyjm._devices import loading
 
     shutil.copytree(warm_home, tmp_path / "home")
     use(tmp_path / "home", monkeypatch)
-    program.forget_kernels()
+    loading.forget_kernels()
     return tmp_path / "home"

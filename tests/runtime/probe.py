@@ -19,7 +19,7 @@ RIGHT = [41, 32]  # 32 is no device's default
 
 
 def source(comment=""):
-    from pyjm._runtime.source import kernel_source
+    from pyjm._compiler.source import kernel_source
 
     settings = {"arch": "pvc", "backend": "portable", "sub_group_size": 32}
     return kernel_source(KERNEL + comment, includes=["answer.hpp"], **settings)
@@ -29,8 +29,8 @@ def run(cells=None):
     """What the kernel saw: the header's number, and its sub-group size."""
     import numpy as np
 
-    from pyjm._runtime.devices import queue_for
-    from pyjm._runtime.program import load_kernel
+    from pyjm._devices.discovery import queue_for
+    from pyjm._devices.loading import load_kernel
 
     cells = np.zeros(3, np.int32) if cells is None else cells
     queue = queue_for("cpu")

@@ -10,7 +10,8 @@ from types import SimpleNamespace
 import probe
 import pytest
 
-from pyjm._runtime import cache
+from pyjm._compiler import cache
+from pyjm._devices import loading
 
 KEY, OTHER_KEY = cache.key_of(1), cache.key_of(2)
 ENTRY = {"first": random.Random(0).randbytes(40), "second": b"abc" * 20}
@@ -26,15 +27,14 @@ def entry(tmp_path, monkeypatch):
 
 @pytest.fixture
 def program():
-    from pyjm._runtime import program
 
     return program
 
 
 @pytest.fixture
 def compiles(program, monkeypatch):
-    tasks, real = [], program.run_compiler
-    monkeypatch.setattr(program, "run_compiler", lambda *job: tasks.append(job[0]) or real(*job))
+    tasks, real = [], loading.run_compiler
+    monkeypatch.setattr(loading, "run_compiler", lambda *job: tasks.append(job[0]) or real(*job))
     return tasks
 
 
@@ -56,7 +56,7 @@ def test_a_write_that_runs_out_of_room_leaves_nothing(entry):
     # The limit would also hit this process's own output.
     code = f"""
         import resource
-        from pyjm._runtime import cache
+        from pyjm._compiler import cache
         resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))
         cache.write({OTHER_KEY!r}, {ENTRY!r})
     """
@@ -98,7 +98,7 @@ def test_damaged_entries_are_compiled_again_and_replaced(home, program, compiles
     for path, other in ((first, second), (second, first)):
         path.write_bytes(contents[other] if damage == "swapped" else contents[path][:-200])
     for _ in range(2):
-        program.forget_kernels()
+        loading.forget_kernels()
         assert probe.run() == probe.RIGHT
     assert compiles == ["translate", "build"]
 
@@ -118,18 +118,18 @@ def test_an_edit_that_keeps_a_headers_size_and_time_changes_the_result(home):
 @pytest.mark.device
 def test_everything_that_shapes_spirv_is_in_its_key(home, program, monkeypatch):
     source = probe.source()
-    assert program.is_translated(source)
+    assert loading.is_translated(source)
     for change in ({"text": source.text + " "}, {"options": ("-O1",)}, {"instantiations": ("f",)}):
-        assert not program.is_translated(replace(source, **change))
-    assert not program.is_translated(replace(source, device_options=("-g",)))
-    monkeypatch.setattr(program, "runtime_version", lambda: "2099.0")
-    assert not program.is_translated(source)
+        assert not loading.is_translated(replace(source, **change))
+    assert not loading.is_translated(replace(source, device_options=("-g",)))
+    monkeypatch.setattr(loading, "runtime_version", lambda: "2099.0")
+    assert not loading.is_translated(source)
 
 
 @pytest.mark.device
 def test_everything_that_shapes_machine_code_is_in_its_key(entry, program, monkeypatch):
     builds = []
-    monkeypatch.setattr(program, "run_compiler", lambda *job: builds.append(job) or {"code": b"x"})
+    monkeypatch.setattr(loading, "run_compiler", lambda *job: builds.append(job) or {"code": b"x"})
     backend = SimpleNamespace(name="opencl")
     device = SimpleNamespace(name="A", backend=backend, driver_version="1", is_cpu=True)
     device.parent_device, device.filter_string = None, "opencl:cpu:0"
@@ -141,15 +141,15 @@ def test_everything_that_shapes_machine_code_is_in_its_key(entry, program, monke
         lambda: setattr(device, "name", "B"),
         lambda: setattr(device, "driver_version", "2"),
         lambda: setattr(backend, "name", "level_zero"),
-        lambda: monkeypatch.setattr(program, "_processor_features", lambda: "amx_tile"),
-        lambda: monkeypatch.setattr(program, "runtime_version", lambda: "2099.0"),
+        lambda: monkeypatch.setattr(loading, "_processor_features", lambda: "amx_tile"),
+        lambda: monkeypatch.setattr(loading, "runtime_version", lambda: "2099.0"),
         lambda: monkeypatch.setenv("IGC_JointMatrixLoadStoreOpt", "1"),
         lambda: monkeypatch.setenv("IGC_JointMatrixLoadStoreOpt", "2"),
     ]
     for count, change in enumerate(changes, 1):
         change()
-        program._machine_code(module, options, device)
-        program._machine_code(module, options, device)
+        loading._machine_code(module, options, device)
+        loading._machine_code(module, options, device)
         assert len(builds) == count
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import pyjm
-from pyjm._runtime.driver_options import Driver, driver_options
-from pyjm._runtime.images import Image
+from pyjm._compiler.driver_options import Driver, driver_options
+from pyjm._compiler.images import Image
 
 PVC = Driver(is_gpu=True, is_pvc=True, is_level_zero=True)
 BMG = Driver(is_gpu=True, is_pvc=False, is_level_zero=True)

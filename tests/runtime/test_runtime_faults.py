@@ -51,38 +51,39 @@ def stuck_source(home):
 
 def compile_until(source, home, action):
     """`action` runs on another thread, which it could not if the compile held the GIL."""
-    from pyjm._runtime import compiler, program
+    from pyjm._compiler import client
+    from pyjm._devices import loading
 
     def act():
         with (home / "pipe").open("w"):
-            action(compiler._server.process)
+            action(client._server.process)
             ended.wait()
 
     ended = threading.Event()
     threading.Thread(target=act, daemon=True).start()
     try:
-        program.translate(source)
+        loading.translate(source)
     finally:
         ended.set()
 
 
 def test_a_compiler_crash_is_an_error_and_the_next_build_works(home, stuck_source):
-    from pyjm._runtime import program
+    from pyjm._devices import loading
 
     with pytest.raises(pyjm.CompileError, match=r"crashed \(Killed\)"):
         compile_until(stuck_source, home, lambda process: process.kill())
     with pytest.raises(pyjm.CompileError, match="the second request"):
-        program.translate(program.Source("#error the second request"))
+        loading.translate(loading.Source("#error the second request"))
 
 
 def test_a_log_holds_its_own_build_only_and_no_kernel_is_not_a_full_disk(home):
-    from pyjm._runtime import program
+    from pyjm._devices import loading
 
     noisy = {"text": "#error first", "options": ("-v",)}  # -v prints to standard error
     logs = []
-    for source in (program.Source(**noisy), program.Source(**noisy), program.Source("int f();")):
+    for source in (loading.Source(**noisy), loading.Source(**noisy), loading.Source("int f();")):
         with pytest.raises(pyjm.CompileError) as caught:
-            program.translate(source)
+            loading.translate(source)
         logs.append(caught.value.log)
     assert "search starts here" in logs[1]
     assert "\0" not in logs[1]
@@ -94,7 +95,7 @@ def test_ctrl_c_ends_a_compile_with_progress_shown_and_nothing_left(home, stuck_
     terminal, far_end = pty.openpty()
     code = f"""
         import signal
-        from pyjm._runtime.program import Source, translate
+        from pyjm._devices.loading import Source, translate
         signal.signal(signal.SIGINT, signal.default_int_handler)
         try:
             translate({stuck_source!r})
@@ -114,7 +115,7 @@ def test_ctrl_c_ends_a_compile_with_progress_shown_and_nothing_left(home, stuck_
 
 def test_the_compiler_ends_and_tidies_up_when_its_parent_is_killed(home, stuck_source):
     (scratch := home / "tmp").mkdir()
-    code = f"from pyjm._runtime.program import Source, translate; translate({stuck_source!r})"
+    code = f"from pyjm._devices.loading import Source, translate; translate({stuck_source!r})"
     process = probe.start(code, {"TMPDIR": str(scratch)})
     with (home / "pipe").open("w"):
         assert list(scratch.iterdir())
@@ -156,7 +157,7 @@ def test_a_write_past_the_limit_on_file_size_prints_nothing(home):
     """The driver's handler of SIGXFSZ would print a stack dump."""
     code = """
         import resource
-        from pyjm._runtime import cache
+        from pyjm._compiler import cache
         probe.run()
         resource.setrlimit(resource.RLIMIT_FSIZE, (50, 50))
         cache.write(cache.key_of(1), {"entry": bytes(100)})
@@ -168,8 +169,8 @@ def test_a_finding_shows_nothing_of_what_device_memory_held_before():
     example = str(Path(__file__).parents[2] / "examples/stride_bug.py")
     code = f"""
         import runpy, numpy as np, pyjm
-        from pyjm._checked.log import LOG
-        from pyjm._runtime.memory import DeviceBuffer
+        from pyjm._sanitizer.log import LOG
+        from pyjm._devices.memory import DeviceBuffer
         DeviceBuffer(pyjm.Target().queue, LOG.itemsize).write(np.full(LOG.itemsize, 65, np.uint8))
         runpy.run_path({example!r})
     """
@@ -249,7 +250,7 @@ def test_an_array_dropped_while_dpnp_is_reading_it_is_not_reused(target):
 
 
 def test_small_allocations_are_reused_unless_handed_out(target):
-    from pyjm._runtime.memory import DeviceBuffer
+    from pyjm._devices.memory import DeviceBuffer
 
     pointer = DeviceBuffer(target.queue, 1000).pointer
     buffer = DeviceBuffer(target.queue, 600)

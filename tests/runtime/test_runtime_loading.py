@@ -106,11 +106,11 @@ def test_a_folder_that_holds_two_runtimes_is_refused(tmp_path):
 
 
 def test_a_gpu_that_reports_no_combinations_falls_back_aloud(monkeypatch):
-    from pyjm._restrictions.profiles import profile_named
-    from pyjm._runtime import devices
+    from pyjm._devices import discovery
+    from pyjm._hardware.profiles import profile_named
 
-    silent = devices.Hardware("intel_gpu_pvc", profile_named("pvc"), ())
-    monkeypatch.setattr(devices, "hardware_of", lambda device: silent)
+    silent = discovery.Hardware("intel_gpu_pvc", profile_named("pvc"), ())
+    monkeypatch.setattr(discovery, "hardware_of", lambda device: silent)
     with pytest.raises(pyjm.DeviceError, match="reports no matrix combinations"):
         pyjm.Target("cpu", backend="native")
     ones = np.ones((8, 8), np.float16)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from pyjm._runtime import installation
-from pyjm._runtime.installation import cpu_driver
+from pyjm._oneapi import installation
+from pyjm._oneapi.installation import cpu_driver
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from generated_kernel import PRELUDE, ROW_BYTES, differences, inputs_for
 
-from pyjm._runtime.source import Source
+from pyjm._compiler.source import Source
 from pyjm._simulator.machine import virtual_pvc
 
 CPU, PVC = "opencl:cpu:0", "level_zero:gpu:0"
@@ -76,7 +76,7 @@ def _problems(kernel, on_cpu, on_pvc):
 
 def _launch(kernel, built, queue, inputs):
     """Its rows of results, and the lines that it printed."""
-    from pyjm._runtime.libraries import dpctl
+    from pyjm._oneapi.libraries import dpctl
 
     results = np.zeros((len(kernel.rows), ROW_BYTES), np.uint8)
     buffers = [dpctl.memory.MemoryUSMDevice(it.nbytes, queue=queue) for it in (inputs, results)]
@@ -94,8 +94,8 @@ def _launch(kernel, built, queue, inputs):
 
 def _results(kernels, seed, devices):
     """For each kernel and device, what `_launch` returns, or an error's text."""
-    from pyjm._runtime.libraries import dpctl, sycl
-    from pyjm._runtime.program import kernel_of, load_kernel, translate
+    from pyjm._devices.loading import kernel_of, load_kernel, translate
+    from pyjm._oneapi.libraries import dpctl, sycl
 
     text = "\n".join([PRELUDE, *(kernel.text() for kernel in kernels)])
     source = Source(text, ("-ffp-contract=off", "-w", "-Xclang", "-fsycl-allow-func-ptr"))

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from tools_needed import require_compiler
 
-from pyjm._isa.ocloc import find_ocloc
+from pyjm._compiler.isa.ocloc import find_ocloc
 
 PRELUDE = "import numpy as np, pyjm\n"
 

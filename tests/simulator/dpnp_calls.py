@@ -66,7 +66,7 @@ def compare_calls(group):
 
 
 def main(groups):
-    from pyjm._runtime.libraries import dpctl  # isort: skip  (it makes the CPU device visible)
+    from pyjm._oneapi.libraries import dpctl  # isort: skip  (it makes the CPU device visible)
     import dpnp
 
     queues = [dpctl.SyclQueue(name) for name in (CPU, PVC)]

@@ -22,10 +22,10 @@ from numpy.testing import assert_array_equal
 from tools_needed import require_compiler
 
 import pyjm
-from pyjm._restrictions.elements import ELEMENTS
-from pyjm._runtime.memory import DeviceBuffer
-from pyjm._runtime.program import load_kernel, translate
-from pyjm._runtime.source import kernel_source
+from pyjm._compiler.source import kernel_source
+from pyjm._devices.loading import load_kernel, translate
+from pyjm._devices.memory import DeviceBuffer
+from pyjm._hardware.elements import ELEMENTS
 from pyjm._simulator.machine import virtual_pvc
 from pyjm._tiles.tile import RestingTile, TileType
 from pyjm.conformance import catalogue

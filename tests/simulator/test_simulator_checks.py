@@ -27,8 +27,9 @@ PYJM_KERNEL(1) unset(int *cells, long at) {
 }
 """
 LAUNCHER = f"""
-from pyjm._runtime import program, source
-from pyjm._runtime.libraries import dpctl
+from pyjm._devices import loading
+from pyjm._compiler import source
+from pyjm._oneapi.libraries import dpctl
 settings = dict(arch="pvc", backend="native", sub_group_size=16, includes=["sycl/sycl.hpp"])
 text = source.kernel_source({FAULTY_KERNELS!r}, **settings)
 queue = pyjm.Target().queue
@@ -36,7 +37,7 @@ memory = dpctl.memory.MemoryUSMShared(64 * 4, queue=queue)
 cells = np.frombuffer(memory, np.int32)
 def attempt(name, number, items=16, pointer=cells.ctypes.data):
     try:
-        loaded = program.load_kernel(text, name, queue)
+        loaded = loading.load_kernel(text, name, queue)
         loaded.launch(queue, [items], [items], [pointer, np.int64(number).tobytes()])
         print("ran")
     except RuntimeError as error:
@@ -98,7 +99,7 @@ def test_ctrl_c_ends_an_endless_kernel(simulate):
 import signal
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.alarm(300)
-program.load_kernel(text, "spin_on", queue)
+loading.load_kernel(text, "spin_on", queue)
 print("starting")
 try:
     attempt("spin_on", 0)
@@ -120,14 +121,14 @@ except KeyboardInterrupt:
 EDIT_LISTING = '[ "$1" != disasm ] || sed -E -i -f "{folder}/edit.sed" dump/.text.*'
 EDITED = r"""
 import os, pathlib
-from pyjm._runtime.libraries import sycl
+from pyjm._oneapi.libraries import sycl
 pathlib.Path("edit.sed").write_text("")
-binary = program.load_module(text, "write_at", queue).machine_code()
+binary = loading.load_module(text, "write_at", queue).machine_code()
 def run_with(instruction):
     seven = r"^.*mov \(\S+\) +(r[0-9]+)\.0<1>:u?d +(7|0x7):.*$"
     pathlib.Path("edit.sed").write_text(f"s/{seven}/{instruction}/")
     module = sycl.DeviceModule.from_machine_code(queue, binary + os.urandom(8))  # not yet cached
-    program.load_kernel = lambda *_: module.kernel("__sycl_kernel_write_at")
+    loading.load_kernel = lambda *_: module.kernel("__sycl_kernel_write_at")
     attempt("write_at", 0)
 """
 

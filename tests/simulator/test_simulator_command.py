@@ -105,9 +105,10 @@ def test_a_second_process_calls_no_compiler(simulate, tmp_path):
     variables = simulate.after_each_ocloc(f'echo "$1" >> "{tmp_path}/calls"')
     name = f"never_built_{os.urandom(8).hex()}"
     code = f"""
-        from pyjm._runtime import program, source
+        from pyjm._devices import loading
+        from pyjm._compiler import source
         text = source.kernel_source("PYJM_KERNEL(1) {name}() {{}}", arch="pvc", backend="native")
-        program.load_kernel(text, "{name}", pyjm.Target().queue, reuse_machine_code=False)
+        loading.load_kernel(text, "{name}", pyjm.Target().queue, reuse_machine_code=False)
     """
     for expected in (["compile", "disasm"], []):
         (tmp_path / "calls").write_text("")

@@ -12,8 +12,8 @@ import pytest
 
 pytest.importorskip("dpctl", reason="Intel's SYCL runtime needs x86-64 Linux")
 
-from pyjm._restrictions.operation import MadOperation
-from pyjm._restrictions.profiles import PROFILES
+from pyjm._hardware.operation import MadOperation
+from pyjm._hardware.profiles import PROFILES
 from pyjm.conformance import catalogue
 from pyjm.conformance.citations import RULES
 from pyjm.conformance.oracle.combinations import ENGINES

@@ -7,7 +7,7 @@ import pytest
 
 pytest.importorskip("dpctl", reason="Intel's SYCL runtime needs x86-64 Linux")
 
-from pyjm._runtime.program import load_kernel
+from pyjm._devices.loading import load_kernel
 from pyjm.conformance import catalogue
 from pyjm.conformance.case import Mismatch, Unsupported
 from pyjm.conformance.oracle.elements import ELEMENTS, FP32

@@ -12,7 +12,7 @@ import pytest
 
 pytest.importorskip("dpctl", reason="Intel's SYCL runtime needs x86-64 Linux")
 
-from pyjm._runtime.program import load_kernel
+from pyjm._devices.loading import load_kernel
 from pyjm.conformance import catalogue
 from pyjm.conformance.case import KnownFault, Mismatch, OtherReading
 from pyjm.conformance.runner.builds import source_of

@@ -110,7 +110,7 @@ def test_an_exclusive_scan_starts_from_the_identity(operator):
     ("local_range", "sizes"), [((4, 6), [6, 6, 6, 6]), ((2, 24), [16, 8, 16, 8])]
 )
 def test_the_cpu_device_passes_where_linear_order_fails(target, local_range, sizes):
-    from pyjm._runtime.program import load_kernel
+    from pyjm._devices.loading import load_kernel
     from pyjm.conformance.runner.builds import source_of
     from pyjm.conformance.runner.receipts import ProvenKernel
     from pyjm.conformance.suite.harness.scan_runs import ScanKernel

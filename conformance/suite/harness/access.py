@@ -5,8 +5,8 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from pyjm._restrictions.operation import Operation
-from pyjm._runtime.program import LocalMemory
+from pyjm._devices.loading import LocalMemory
+from pyjm._hardware.operation import Operation
 
 from ...case import Case, Context, KernelSource, by_our_reading
 from ...oracle.compiler_faults import faults_of_load, faults_of_store

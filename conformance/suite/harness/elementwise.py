@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pyjm._restrictions.operation import Operation
+from pyjm._hardware.operation import Operation
 
 from ...case import Context, KernelSource
 from ...oracle.elements import Array

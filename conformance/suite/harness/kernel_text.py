@@ -3,8 +3,8 @@
 import struct
 from collections.abc import Iterable
 
-from pyjm._restrictions.elements import ELEMENTS, cxx_layout
-from pyjm._restrictions.operation import MadOperation, Operation, TileOperation
+from pyjm._hardware.elements import ELEMENTS, cxx_layout
+from pyjm._hardware.operation import MadOperation, Operation, TileOperation
 
 from ...case import KernelSource
 from ...oracle.layouts import Placement, Tile

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pyjm._runtime.memory import DeviceBuffer
+from pyjm._devices.memory import DeviceBuffer
 
 from ...case import Mismatch, Unsupported
 from ...oracle.elements import Array

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pyjm import _rules
+from pyjm import _cxx_rules
 
 from ...case import Context, KernelSource
 from .kernel_text import entry_point
 from .memory import download, upload
 
 # The values of pyjm::rules::element and pyjm::rules::tile_layout.
-ELEMENT_CODES = {name: code for code, name in enumerate(_rules.ELEMENTS)}
-LAYOUT_CODES = {name: code for code, name in enumerate(_rules.LAYOUTS)}
+ELEMENT_CODES = {name: code for code, name in enumerate(_cxx_rules.ELEMENTS)}
+LAYOUT_CODES = {name: code for code, name in enumerate(_cxx_rules.LAYOUTS)}
 
 
 def judge(subject: str, size: int) -> KernelSource:

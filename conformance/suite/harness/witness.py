@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyjm._arithmetic import divide_up
-from pyjm._restrictions.operation import Operation
+from pyjm._hardware.operation import Operation
 
 from ...oracle.elements import Array
 from ...oracle.layouts import Tile

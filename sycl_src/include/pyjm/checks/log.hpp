@@ -1,5 +1,5 @@
 // The memory that the checks share with pyjm.Kernel and `pyjm run`. The host lists its allocations;
-// the device counts operations and records violations. pyjm/_checked/log.py has the same layout,
+// the device counts operations and records violations. pyjm/_sanitizer/log.py has the same layout,
 // which is why every field has 64 bits.
 #pragma once
 

@@ -1,5 +1,5 @@
 // Tells pyjm.Kernel what a kernel takes. The answer is spelt in the mangled names of two empty
-// kernels, so it needs no device. pyjm/_checked/signature.py reads it.
+// kernels, so it needs no device. pyjm/_kernel/signature.py reads it.
 #pragma once
 
 #include <pyjm/tile/types.hpp>

@@ -1,1 +1,0 @@
-"""Running a user's own joint_matrix code, with every access checked."""

@@ -1,0 +1,1 @@
+"""Devices and their back ends, queues, memory and launches."""

@@ -1,0 +1,152 @@
+"""From source to a kernel on a device, in two cached steps.
+
+Source becomes SPIR-V, which is the same for every device. A kernel's SPIR-V becomes machine code
+when that kernel is first needed, so one that the driver cannot build costs no other.
+"""
+
+import hashlib
+import importlib.metadata
+import threading
+from functools import cache, lru_cache
+from pathlib import Path
+
+from pyjm import _paths
+from pyjm._compiler import cache as disk
+from pyjm._compiler import images
+from pyjm._compiler.client import driver_environment, run_compiler
+from pyjm._compiler.driver_options import driver_options
+from pyjm._compiler.images import Image
+from pyjm._compiler.source import Source, headers_digest, read_headers_digest
+from pyjm._compiler.spirv import symbol_of
+from pyjm._devices import discovery
+from pyjm._errors import CompileError, DeviceError
+from pyjm._oneapi.libraries import FOLDER, dpctl, sycl
+
+DeviceKernel = sycl.DeviceKernel
+LocalMemory = sycl.LocalMemory
+
+# Arguments are set by position, so none may be optimised away.
+_OPTIONS = ("-fsycl-device-code-split=per_kernel", "-fno-sycl-dead-args-optimization")
+_building = threading.RLock()  # threads that miss together compile once
+
+
+@cache
+def runtime_version() -> str:
+    try:
+        return importlib.metadata.version("intel-sycl-rt")
+    except importlib.metadata.PackageNotFoundError:  # installed by conda
+        return f"libsycl-jit of {(FOLDER / 'libsycl-jit.so').stat().st_size} bytes"
+
+
+def translate(source: Source) -> dict[str, bytes]:
+    """Each entry point's SPIR-V module, by name."""
+    return {name: image.spirv for name, image in translate_to_images(source).items()}
+
+
+def translate_to_images(source: Source) -> dict[str, Image]:
+    with _building:
+        return _translate(source, headers_digest())
+
+
+def is_translated(source: Source) -> bool:
+    """Whether the disk cache has an entry for it, which may yet prove damaged."""
+    return disk.holds(_translation_key(source, headers_digest()))
+
+
+def load_module(
+    source: Source, name: str, queue: dpctl.SyclQueue, *, reuse_machine_code: bool = True
+) -> sycl.DeviceModule:
+    """The module that holds kernel `name`.
+
+    Without `reuse_machine_code`, the driver compiles it afresh, and in this process.
+    """
+    found = translate_to_images(source)
+    if name not in found:
+        raise CompileError(f"the source has no kernel {name!r}. It has: {', '.join(found)}.")
+    image, device = found[name], queue.sycl_device
+    options = driver_options(image, source.options, discovery.driver_of(device))
+    try:
+        if not reuse_machine_code:
+            return sycl.DeviceModule.from_spirv(queue, image.spirv, options)
+        code = _machine_code(image.spirv, options, device)
+        return sycl.DeviceModule.from_machine_code(queue, code)
+    except (CompileError, DeviceError):
+        raise
+    except RuntimeError as error:
+        raise CompileError(f"the driver did not build {name}.", str(error)) from None
+
+
+def kernel_of(module: sycl.DeviceModule, name: str) -> DeviceKernel:
+    try:
+        return module.kernel(symbol_of(name))
+    except RuntimeError as error:
+        raise CompileError(
+            f"the build left no kernel {name}. Check its options.", str(error)
+        ) from None
+
+
+def load_kernel(
+    source: Source, name: str, queue: dpctl.SyclQueue, *, reuse_machine_code: bool = True
+) -> DeviceKernel:
+    return _load_kernel(source, name, queue, reuse_machine_code, headers_digest())
+
+
+def forget_kernels() -> None:
+    """Empties the caches in memory."""
+    _load_kernel.cache_clear()
+    _translate.cache_clear()
+
+
+@lru_cache(maxsize=256)
+def _load_kernel(
+    source: Source, name: str, queue: dpctl.SyclQueue, reuse_machine_code: bool, _headers: str
+) -> DeviceKernel:
+    module = load_module(source, name, queue, reuse_machine_code=reuse_machine_code)
+    return kernel_of(module, name)
+
+
+@lru_cache(maxsize=32)
+def _translate(source: Source, _headers: str) -> dict[str, Image]:
+    headers = read_headers_digest()
+    key = _translation_key(source, headers)
+    if (files := disk.read(key)) is None:
+        options = _options_of(source) + [f"-I{folder}" for folder in _paths.include_folders()]
+        files = run_compiler("translate", source.text, options, list(source.instantiations))
+        if headers == read_headers_digest():  # else nobody knows which version was compiled
+            disk.write(key, files)
+    return images.from_files(files)
+
+
+def _options_of(source: Source) -> list[str]:
+    for_driver = [word for option in source.device_options for word in ("-Xs", option)]
+    return [*_OPTIONS, *source.options, *for_driver]
+
+
+def _translation_key(source: Source, headers: str) -> str:
+    options = _options_of(source)
+    return disk.key_of(
+        "images", source.text, options, source.instantiations, headers, runtime_version()
+    )
+
+
+def _machine_code(module: bytes, options: str, device: dpctl.SyclDevice) -> bytes:
+    key = disk.key_of(
+        hashlib.sha256(module).hexdigest(),
+        options,
+        (device.name, device.backend.name, device.driver_version),
+        _processor_features() if device.is_cpu else discovery.hardware_of(device).architecture,
+        runtime_version(),
+        driver_environment(),
+    )
+    with _building:
+        if (entry := disk.read(key)) is None:
+            entry = run_compiler("build", discovery.name_of(device), module, options)
+            disk.write(key, entry)
+    return entry["code"]
+
+
+@cache
+def _processor_features() -> str:
+    """Nodes that share a home folder can have one CPU name and different instructions."""
+    with Path("/proc/cpuinfo").open() as lines:
+        return next((line for line in lines if line.startswith("flags")), "")

@@ -1,0 +1,118 @@
+"""Where a call runs, and under which rules."""
+
+import warnings
+from functools import lru_cache
+
+from pyjm._arguments import one_of
+from pyjm._devices import discovery
+from pyjm._devices.pending import finish_pending
+from pyjm._errors import DeviceError
+from pyjm._hardware.profiles import Profile, profile_named
+from pyjm._oneapi.libraries import dpctl, require_unforked
+from pyjm._wording import shown
+
+BACKENDS = ("auto", "native", "portable")
+
+
+class Target:
+    """A device, an architecture profile and a back end.
+
+    A device with matrix hardware gets its own profile and the native back end. Any other gets
+    `pvc` and the portable one, so that what PVC refuses is refused everywhere.
+    """
+
+    def __init__(
+        self, device: object = None, arch: str | None = None, backend: str = "auto"
+    ) -> None:
+        backend = one_of("backend", backend, BACKENDS)
+        profile = None if arch is None else profile_named(arch)
+        self._queue = discovery.queue_for(getattr(device, "sycl_queue", device))  # as dpnp's has
+        self._device = self._queue.sycl_device
+        self._hardware = discovery.hardware_of(self.device)
+        self._profile: Profile = profile or self._hardware.profile or profile_named("pvc")
+        obstacle = self._obstacle_to_native()
+        if backend == "native" and obstacle:
+            raise DeviceError(
+                f"the native back end cannot run on {self.device.name}: {obstacle}. `pyjm devices` "
+                "lists what can; the portable back end runs anywhere."
+            )
+        self._backend = "portable" if backend == "portable" or obstacle else "native"
+        self._lost_its_engine = (
+            backend == "auto" and bool(self._hardware.profile) and not self._hardware.combinations
+        )
+        self._shares_host_memory = bool(
+            self.device.is_cpu and self.device.has_aspect_usm_system_allocations
+        )
+
+    @property
+    def queue(self) -> dpctl.SyclQueue:
+        return self._queue
+
+    @property
+    def device(self) -> dpctl.SyclDevice:
+        return self._device
+
+    @property
+    def backend(self) -> str:
+        """`native` or `portable`, never `auto`."""
+        return self._backend
+
+    @property
+    def arch(self) -> str:
+        return self._profile.name
+
+    def _obstacle_to_native(self) -> str | None:
+        own = self._hardware.profile
+        if own is None:
+            return f"it has no matrix hardware that pyjm knows ({self._hardware.architecture})"
+        if not self._hardware.combinations:
+            return f"it is a {own.name} but reports no matrix combinations, so update its driver"
+        if own.combinations != self._profile.combinations:
+            return f"it is a {own.name}, and the profile asked for is {self.arch}"
+        return None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        name = discovery.name_of(self.device)
+        if self.queue != discovery.queue_for(name):
+            raise TypeError(
+                "a Target on a queue of your own cannot be pickled or copied. Make one from "
+                f"{name!r} instead."
+            )
+        return Target, (name, self.arch, self.backend)
+
+    def __repr__(self) -> str:
+        name = discovery.name_of(self.device)
+        return f"Target(device={name!r}, arch={self.arch!r}, backend={self.backend!r})"
+
+
+@lru_cache(maxsize=64)
+def _default_target(queue: dpctl.SyclQueue | None) -> Target:
+    return Target(queue)
+
+
+def resolve_target(target: object, queues: dict[str, dpctl.SyclQueue | None]) -> Target:
+    """The target of a call. `queues` has each array argument's queue, or None if on the host."""
+    require_unforked()
+    placed = {name: queue for name, queue in queues.items() if queue is not None}
+    if target is None:
+        target = _default_target(next(iter(placed.values()), None))
+    elif not isinstance(target, Target):
+        raise TypeError(
+            f"target must be a pyjm.Target, not {shown(target)}. Write pyjm.Target(...)."
+        )
+    for name, queue in placed.items():
+        if queue.sycl_device != target.device or queue.sycl_context != target.queue.sycl_context:
+            raise ValueError(
+                f"{name} is on a different device or context ({queue.sycl_device.name}, "
+                f"{discovery.name_of(queue.sycl_device)}) than the call runs on ({target!r}). Move "
+                f"it with pyjm.asarray(numpy.asarray({name}), target=...)."
+            )
+        finish_pending(queue)
+    if target._lost_its_engine:
+        warnings.warn(
+            f"pyjm falls back to the portable back end on {target.device.name}: "
+            f"{target._obstacle_to_native()}.",
+            RuntimeWarning,
+            stacklevel=3,
+        )
+    return target

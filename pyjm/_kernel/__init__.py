@@ -1,0 +1,1 @@
+"""pyjm.Kernel: a user's own SYCL kernel, called from Python."""

@@ -1,0 +1,128 @@
+"""pyjm.Kernel: a user's own SYCL kernel, called from Python."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from pyjm._arguments import flag
+from pyjm._arrays.pytorch import announce_write
+from pyjm._arrays.view import View
+from pyjm._compiler.source import Source
+from pyjm._compiler.user_headers import with_absolute_paths
+from pyjm._devices import loading
+from pyjm._devices.target import Target, resolve_target
+from pyjm._errors import DeviceError
+from pyjm._kernel import arguments
+from pyjm._kernel.arguments import Argument, ArrayArgument, LocalMemory
+from pyjm._kernel.signature import Passing, Signature
+from pyjm._kernel.staging import Staging, merged
+from pyjm._kernel.translation import UserKernel
+from pyjm._rules.verdict import enforce
+from pyjm._sanitizer.module import checked_module
+from pyjm._wording import shown
+
+_NAME = re.compile(r"(::)?[^\W\d]\w*(::\w+)*\s*(<[^;{}#\n\0]*>)?")
+
+
+class Kernel:
+    """The free function kernel `name` of `source`, built on first use for each target.
+
+    `name` is a C++ expression: "gemm", "blas::gemm" or "gemm<sycl::half, 16>". With `checks`, a
+    joint_matrix call that breaks a rule raises `RestrictionError`. `options` go to the compiler.
+    """
+
+    def __init__(
+        self, source: str, name: str, *, checks: bool = True, options: Iterable[str] = ()
+    ) -> None:
+        if not isinstance(source, str):
+            raise TypeError(f"source must be C++ text, not {shown(source)}. Read a file first.")
+        if not isinstance(name, str):
+            raise TypeError(f"name must be a string such as 'gemm', not {shown(name)}.")
+        _require_plain_text("name", name)
+        if not _NAME.fullmatch(name.strip()):
+            raise ValueError(
+                f"name {shown(name)} names no function. Write 'gemm' or 'gemm<float, 16>'."
+            )
+        _require_plain_text("source", source)
+        source = source.removeprefix("\N{BYTE ORDER MARK}")
+        self._kernel = UserKernel(source, name.strip(), flag("checks", checks), _options(options))
+        self._translated: dict[tuple[str, str], tuple[Source, Signature]] = {}
+
+    def __repr__(self) -> str:
+        return f"<pyjm.Kernel {self._kernel.name}, checks={self._kernel.checks}>"
+
+    def __call__(
+        self, global_range: object, local_range: object, *args: object, target: Target | None = None
+    ) -> None:
+        """Runs the kernel and waits. Ranges count work-items.
+
+        After an error no host array has changed; a device array holds what the kernel wrote.
+        """
+        name = self._kernel.name
+        whole, group = arguments.nd_range(global_range, local_range)
+        values = [arguments.located(arg, arguments.label(i)) for i, arg in enumerate(args)]
+        queues = {arguments.label(i): v.queue for i, v in enumerate(values) if isinstance(v, View)}
+        target = resolve_target(target, queues)
+        source, signature = self._translate(target)
+        bound = arguments.bind(name, signature, values)
+        arguments.require_launchable(name, signature, group, target.device)
+        arguments.require_local_memory(bound, target.device)
+        if 0 in whole:
+            return
+
+        module = checked_module(source, target.queue, signature.entry)
+        arrays = [one for one in bound if isinstance(one, ArrayArgument)]
+        on_host = [(a.memory, a) for a in arrays if isinstance(a.memory, np.ndarray)]
+        on_device = [a.memory.byte_range() for a in arrays if isinstance(a.memory, View)]
+        staging = Staging([(array, one.is_bool) for array, one in on_host], target.queue)
+        allocations = staging.spans + merged((span.start, span.stop) for span in on_device)
+        passed = [_for_launch(one, staging) for one in bound]
+        for arg, parameter in zip(args, signature.parameters, strict=True):
+            if parameter.passing == Passing.POINTER:
+                announce_write(arg)
+        try:
+            outcome = module.launch(signature.entry, target, whole, group, passed, allocations)
+        except RuntimeError as error:
+            raise DeviceError(f"{name} did not run on {target.device.name}: {error}") from None
+        enforce(outcome.verdict)
+        staging.write_back([array for array, one in on_host if one.is_output])
+
+    def _translate(self, target: Target) -> tuple[Source, Signature]:
+        key = (target.arch, target.backend)
+        if key not in self._translated:
+            self._translated[key] = self._kernel.translate(target._profile, target.backend)
+        return self._translated[key]
+
+
+def _require_plain_text(what: str, text: str) -> None:
+    if found := re.search("[\0\ud800-\udfff]", text):
+        raise ValueError(
+            f"{what} has the character {found[0]!r} at position {found.start()}, which no compiler "
+            "takes. Decode the file in the encoding that it was saved in."
+        )
+
+
+def _options(options: Any) -> tuple[str, ...]:
+    is_many = isinstance(options, Iterable) and not isinstance(options, str | np.ndarray)
+    listed = tuple(options) if is_many else (None,)
+    if not all(isinstance(option, str) for option in listed):
+        raise TypeError(f"options must be strings, as in ('-DN=16',), not {shown(options)}.")
+    for option in map(str, listed):
+        _require_plain_text("an option", option)
+        if re.match(r"-[DU]\s*PYJM_(PORTABLE|ARCH|CHECKS|SUB_GROUP_SIZE)\b", option):
+            raise ValueError(
+                f"option {option} would be ignored: that setting comes from checks=, target= or "
+                "the kernel's sub_group_size property. Use those."
+            )
+    return with_absolute_paths(map(str, listed))
+
+
+def _for_launch(argument: Argument, staging: Staging) -> object:
+    if isinstance(argument, LocalMemory):
+        return loading.LocalMemory(argument.nbytes)
+    if not isinstance(argument, ArrayArgument):
+        return 0 if argument is None else argument
+    memory = argument.memory
+    return memory.pointer if isinstance(memory, View) else staging.pointer_to(memory)

@@ -1,0 +1,88 @@
+"""Host arrays on the device for one launch, with their strides, alignment and aliasing intact."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.lib.array_utils import byte_bounds
+from numpy.typing import NDArray
+
+from pyjm import _cxx_rules
+from pyjm._arrays.origin import origin_of
+from pyjm._arrays.view import View
+from pyjm._devices.memory import DeviceBuffer
+from pyjm._oneapi.libraries import dpctl, sycl
+from pyjm._sanitizer.log import Span
+
+# Around each copy, so that a pointer which overshoots one array does not land in the next.
+_GAP_BYTES = 4096
+
+HostArray = tuple[NDArray[Any], bool]  # and whether the kernel takes it as bool
+
+
+def merged(spans: Iterable[Span]) -> list[Span]:
+    """Joins those that overlap. Two that only touch stay apart."""
+    result: list[Span] = []
+    for begin, end in sorted(span for span in spans if span[0] < span[1]):
+        if result and begin < result[-1][1]:
+            result[-1] = (result[-1][0], max(end, result[-1][1]))
+        else:
+            result.append((begin, end))
+    return result
+
+
+class _Copy:
+    """A span of host memory, which holds one array or several that overlap."""
+
+    def __init__(self, span: Span, members: list[HostArray], queue: dpctl.SyclQueue) -> None:
+        self.begin, self.end = span
+        # The lowest, since a view may have lost sight of the owner that another still knows.
+        line_offset = self.begin - min(origin_of(array) for array, _ in members)
+        self.offset = _GAP_BYTES + line_offset % _cxx_rules.SURFACE_ALIGNMENT_BYTES
+        self.nbytes = self.end - self.begin
+        self.buffer = DeviceBuffer(queue, self.offset + self.nbytes + _GAP_BYTES)
+        self.pointer = self.buffer.pointer + self.offset
+        if all(is_bool for _, is_bool in members):
+            # NumPy takes any byte but 0 as true, and C++ only 1.
+            memory = View(self.begin, (self.nbytes,), (1,), np.dtype(np.uint8), members).on_host()
+            self.buffer.write(memory != 0, self.offset)
+        else:
+            sycl.copy(queue, self.pointer, self.begin, self.nbytes)
+
+    def holds(self, array: NDArray[Any]) -> bool:
+        return _lies_in(array, (self.begin, self.end))
+
+    def write_back(self, arrays: list[NDArray[Any]]) -> None:
+        if not arrays:
+            return
+        memory = np.empty(self.nbytes, np.uint8)
+        self.buffer.read(memory, self.offset)
+        for array in arrays:
+            start = array.ctypes.data - self.begin
+            array[...] = np.ndarray(array.shape, array.dtype, memory.data, start, array.strides)
+
+
+def _lies_in(array: NDArray[Any], span: Span) -> bool:
+    return array.size > 0 and span[0] <= array.ctypes.data < span[1]
+
+
+class Staging:
+    def __init__(self, arrays: Sequence[HostArray], queue: dpctl.SyclQueue) -> None:
+        self._copies = [
+            _Copy(span, [each for each in arrays if _lies_in(each[0], span)], queue)
+            for span in merged(byte_bounds(array) for array, _ in arrays if array.nbytes)
+        ]
+
+    @property
+    def spans(self) -> list[Span]:
+        return [(copy.pointer, copy.pointer + copy.nbytes) for copy in self._copies]
+
+    def pointer_to(self, array: NDArray[Any]) -> int:
+        """Null for an empty array."""
+        homes = (copy for copy in self._copies if copy.holds(array))
+        return next((copy.pointer + array.ctypes.data - copy.begin for copy in homes), 0)
+
+    def write_back(self, arrays: Sequence[NDArray[Any]]) -> None:
+        """Their own elements only: what lies between them may belong to another array."""
+        for copy in self._copies:
+            copy.write_back([array for array in arrays if copy.holds(array)])

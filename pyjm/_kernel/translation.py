@@ -1,0 +1,91 @@
+"""From a user's kernel source to a translation unit, at the sub-group size it will run with."""
+
+import re
+from dataclasses import dataclass, replace
+
+from pyjm._compiler import user_headers
+from pyjm._compiler.source import Source, kernel_source
+from pyjm._compiler.spirv import required_sub_group_size
+from pyjm._devices.loading import translate
+from pyjm._errors import CompileError
+from pyjm._hardware.profiles import Profile
+from pyjm._kernel.signature import PROBES, Signature, read_signature
+from pyjm._sanitizer.build_flags import compat_folder
+from pyjm._sanitizer.module import with_log
+
+_INCLUDES = (
+    "bfloat16_library.hpp",
+    "sycl/sycl.hpp",
+    "pyjm/matrix.hpp",
+    "pyjm/scan.hpp",
+    "pyjm/checks/parameters.hpp",
+)
+_NAME_LABEL = "<after the source, where pyjm.Kernel names it>"
+_UNROLL = ("-DPYJM_UNROLL", "-DPYJM_UNROLL=1")
+_SIZE_IN_SOURCE = re.compile(r"sub_group_size\s*[<(]\s*(8|16|32)\b")
+_MAY_NAME_A_SIZE = re.compile(r"sub_group_size|#\s*include\s*(?!\s|<(sycl/|pyjm/|\w+>))")
+
+
+@dataclass(frozen=True)
+class UserKernel:
+    text: str
+    name: str
+    checks: bool
+    options: tuple[str, ...]
+
+    def translate(self, profile: Profile, backend: str) -> tuple[Source, Signature]:
+        """Portable tiles are best built for one size, but only a build tells which was asked for.
+
+        So the size is guessed from the text, and a wrong guess costs a second build.
+        """
+        written = _SIZE_IN_SOURCE.search(self.text)
+        guess = int(written[1]) if written else profile.sub_group_size
+        may_ask = _MAY_NAME_A_SIZE.search(self.text) or set(self.options) - set(_UNROLL)
+        source = self._source(profile, backend, guess, impose=not may_ask)
+        try:
+            modules = translate(source)
+        except CompileError as error:
+            log = self._renumbered(error.log, source)
+            raise CompileError(str(error).removesuffix(error.log).strip(), log) from None
+        signature = read_signature(self.name, modules)
+        asked = required_sub_group_size(modules[signature.entry], signature.entry)
+        if asked != guess:
+            lanes = asked or profile.sub_group_size
+            source = self._source(profile, backend, lanes, impose=asked is None)
+        return source, signature
+
+    @property
+    def _label(self) -> str:
+        return f"<{self.name.split('<')[0].strip()}>"
+
+    def _renumbered(self, log: str, source: Source) -> str:
+        """The run-time compiler's messages ignore #line."""
+        preamble = source.text[: source.text.index("#line")].count("\n") + 1
+
+        def place(match: re.Match[str]) -> str:
+            line = int(match[1]) - preamble
+            if line > self.text.count("\n") + 1:
+                return f"{_NAME_LABEL}:1"
+            return f"{self._label}:{line}" if line > 0 else match[0]
+
+        renumbered = re.sub(r"\brtc_\d+\.cpp:(\d+)", place, log)
+        # The name is used several times there, and its first error says it all.
+        return _NAME_LABEL.join(renumbered.split(_NAME_LABEL)[:2])
+
+    def _source(self, profile: Profile, backend: str, lanes: int, *, impose: bool) -> Source:
+        options = [f"-I{compat_folder()}", *(o for o in self.options if o not in _UNROLL)]
+        if impose:  # despite its name, this overrides a kernel's sub_group_size property
+            options.append(f"-fsycl-default-sub-group-size={lanes}")
+        source = kernel_source(
+            f'#line 1 "{self._label}"\n{self.text}\n\n'
+            f'#line 1 "{_NAME_LABEL}"\nPYJM_DETAIL_DESCRIBE({self.name}) '
+            + user_headers.stamp(self.text, self.options),
+            arch=profile.name,
+            backend=backend,
+            includes=_INCLUDES,
+            sub_group_size=lanes,
+            checks=self.checks,
+            unroll=any(option in _UNROLL for option in self.options),
+            options=options,
+        )
+        return with_log(replace(source, instantiations=PROBES))

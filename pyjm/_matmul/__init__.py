@@ -1,0 +1,1 @@
+"""Matrix products of whole arrays. Their kernel is in sycl_src/kernels/matmul."""

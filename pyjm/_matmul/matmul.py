@@ -1,0 +1,62 @@
+"""pyjm.matmul."""
+
+from typing import Any
+
+from pyjm._arrays.view import View
+from pyjm._devices.target import Target
+from pyjm._matmul.launch import run_product
+from pyjm._matmul.product import Arguments, Product, batch_shape, require_same_depth
+
+
+def matmul(
+    a: object,
+    b: object,
+    *,
+    scale: float | None = None,
+    bias: object = None,
+    mask: object = None,
+    mask_value: float | None = None,
+    out: object = None,
+    out_dtype: object = None,
+    precision: str | None = None,
+    target: Target | None = None,
+) -> Any:
+    """`where(mask, scale * (a @ b) + bias, mask_value)`, with NumPy's rules for shapes.
+
+    bf16 and fp16 give float32. float32 needs `precision="tf32"`. 8-bit integers give int32, which
+    wraps if K, `scale` or `bias` takes it out of range; with a real `out_dtype`, nothing wraps.
+    Operands may have any strides. Host arrays give a NumPy array, device arrays a `pyjm.Array`.
+    """
+    given = Arguments(a, b, scale, bias, mask, mask_value, out, out_dtype, precision)
+    a_shape, b_shape = given.a.shape, given.b_shape
+    if not a_shape or not b_shape:
+        raise ValueError(
+            f"shapes {a_shape} and {b_shape} include a scalar, but matmul needs vectors or "
+            "matrices. A factor goes in scale."
+        )
+    require_same_depth(a_shape, b_shape)
+    batch = batch_shape(a_shape[:-2], b_shape[:-2])
+    shape = (*batch, *a_shape[-2:-1], *b_shape[-1:][: len(b_shape) - 1])
+
+    def as_matrices(view: View) -> View:
+        """Restores the axes that a vector takes from the result."""
+        if len(a_shape) == 1:
+            view = view.with_new_axis(len(batch))
+        return view.with_new_axis(view.ndim) if len(b_shape) == 1 else view
+
+    bias_view, mask_view = (view and as_matrices(view) for view in given.spread(shape))
+    result, target = given.output.open(shape, given.out_dtype, given.inputs, target)
+    left = given.a.with_new_axis(0) if len(a_shape) == 1 else given.a
+    right = given.b.with_new_axis(1) if len(b_shape) == 1 else given.b
+    product = Product(
+        left.broadcast_to((*batch, *left.shape[-2:])),
+        right.broadcast_to((*batch, *right.shape[-2:])),
+        bias_view,
+        mask_view,
+        as_matrices(result),
+        given.types,
+        given.scalars,
+        given.b_is_packed,
+    )
+    run_product(product, target)
+    return given.output.close()

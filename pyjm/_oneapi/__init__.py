@@ -1,0 +1,1 @@
+"""Finding and loading Intel's oneAPI runtime, which pip installs beside pyjm."""

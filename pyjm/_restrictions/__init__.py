@@ -1,1 +1,0 @@
-"""The restrictions. Nothing here needs a device or loads the SYCL runtime."""

@@ -1,1 +1,0 @@
-"""Devices, and compiling and launching kernels on them."""

@@ -1,0 +1,87 @@
+"""Launching kernels that were built with checks, and reading what they found."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from pyjm._compiler.source import Source, headers_digest
+from pyjm._devices.loading import DeviceKernel, kernel_of, load_module
+from pyjm._devices.memory import DeviceBuffer
+from pyjm._devices.target import Target
+from pyjm._oneapi.libraries import dpctl
+from pyjm._rules.verdict import Verdict
+from pyjm._sanitizer.findings import verdict_of_log
+from pyjm._sanitizer.log import LOG, Span, new_log, offset_of, operation_count
+
+_ATTACH = "pyjm_detail_attach_log"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdict: Verdict
+    operations: int
+
+
+def with_log(source: Source) -> Source:
+    """All kernels share one module, and so the variable that holds the log's address."""
+    return replace(
+        source,
+        text=f"#define PYJM_DETAIL_LOG\n{source.text}\n#include <pyjm/checks/attach.hpp>\n",
+        options=(*source.options, "-fsycl-device-code-split=off"),
+    )
+
+
+class CheckedModule:
+    """The kernels of a source that `with_log` gave, on one queue."""
+
+    def __init__(self, source: Source, queue: dpctl.SyclQueue, built_for: str) -> None:
+        self._queue = queue
+        self._module = load_module(source, built_for, queue)
+        self._kernels: dict[str, DeviceKernel] = {}
+        self._log = DeviceBuffer(queue, LOG.itemsize)
+        self._log_in_use = threading.Lock()
+        self.kernel(_ATTACH).launch(queue, [1], [1], [self._log.pointer])
+
+    def kernel(self, name: str) -> DeviceKernel:
+        if name not in self._kernels:
+            self._kernels[name] = kernel_of(self._module, name)
+        return self._kernels[name]
+
+    def launch(
+        self,
+        name: str,
+        target: Target,
+        global_range: Sequence[int],
+        local_range: Sequence[int],
+        arguments: list[Any],
+        allocations: Iterable[Span] | None,
+    ) -> Outcome:
+        """Every tile in global memory must lie inside one of `allocations`, unless that is None."""
+        log = new_log(allocations)
+        raw = log.reshape(1).view(np.uint8)
+        listed = offset_of("allocations") + log["allocations"][: log["allocations_used"]].nbytes
+        with self._log_in_use:
+            self._log.write(raw[:listed])
+            self.kernel(name).launch(self._queue, global_range, local_range, arguments)
+            self._log.read(raw[: offset_of("keys")])
+            if log["recorded"]:
+                self._log.read(raw[offset_of("records") :], offset_of("records"))
+        return Outcome(verdict_of_log(log, target._profile), operation_count(log))
+
+
+def checked_module(
+    source: Source, queue: dpctl.SyclQueue, built_for: str = _ATTACH
+) -> CheckedModule:
+    """The driver gets the options that the properties of kernel `built_for` ask for."""
+    return _checked_module(source, queue, built_for, headers_digest())
+
+
+@lru_cache(maxsize=64)
+def _checked_module(
+    source: Source, queue: dpctl.SyclQueue, built_for: str, _headers: str
+) -> CheckedModule:
+    return CheckedModule(source, queue, built_for)

@@ -1,0 +1,1 @@
+"""Scans of whole arrays, and over the groups of a launch."""
