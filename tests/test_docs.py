@@ -29,7 +29,7 @@ def pages_with(*languages):
 @pages_with("cpp")
 def test_cpp_blocks_compile(page):
     from pyjm._compiler.source import kernel_source
-    from pyjm._devices.loading import translate
+    from pyjm._compiler.translation import translate
 
     for block in blocks(page, "cpp"):
         source = kernel_source(f"{block}\nPYJM_KERNEL(1) k() {{}}", arch="pvc", backend="native")

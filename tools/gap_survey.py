@@ -62,7 +62,7 @@ def specified_operations(arch: str) -> list[Operation]:
 
 def probe_modules(arch: str, operations: Sequence[Operation]) -> dict[Operation, bytes]:
     """Each module's kernel is named `probe_` and a number."""
-    from pyjm._devices.loading import translate  # loads the SYCL runtime
+    from pyjm._compiler.translation import translate  # loads the SYCL runtime
 
     modules: dict[Operation, bytes] = {}
     for lanes in {operation.sub_group_size for operation in operations}:

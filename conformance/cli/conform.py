@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from pyjm._arguments import one_of
 from pyjm._console import plain_console
-from pyjm._devices.target import BACKENDS
+from pyjm._devices.target import BACKEND_CHOICES
 from pyjm._hardware.profiles import profile_named
 from pyjm._wording import counted
 
@@ -134,7 +134,7 @@ def _suite(args: argparse.Namespace, catalogue: str) -> tuple[Run, Callable[[], 
 
 def _subject(args: argparse.Namespace) -> tuple[str, str, Callable[[], list[Device]]]:
     """The profile, the back end, and the devices, which --list does not need."""
-    backend = one_of("backend", args.backend, BACKENDS)
+    backend = one_of("backend", args.backend, BACKEND_CHOICES)
     arch = None if args.arch is None else profile_named(args.arch).name
     if args.compile_only:
         if args.device or backend == "portable":

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal, TypeVar
 
 from pyjm._compiler.source import Source, kernel_source
-from pyjm._devices.loading import translate
+from pyjm._compiler.translation import translate
 from pyjm._errors import CompileError, DeviceError, NoRoomError
 
 from ..case import KernelSource

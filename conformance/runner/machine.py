@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import pyjm
 from pyjm._compiler.client import driver_environment, stop_compiler
 from pyjm._compiler.source import kernel_source, read_headers_digest
+from pyjm._compiler.translation import runtime_version, translate
 from pyjm._console import plain_console
 from pyjm._devices import discovery, host_gpus
-from pyjm._devices.loading import runtime_version, translate
 from pyjm._devices.target import Target
 from pyjm._errors import CompileError, DeviceError
 from pyjm._oneapi.libraries import dpctl

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from pyjm._compiler.disk_space import is_full, no_room
-from pyjm._devices.loading import is_translated
+from pyjm._compiler.translation import is_translated
 from pyjm._simulator.driver_reports import DEVICE_NAME
 
 from ..case import KernelSource

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import product
 
+from pyjm._devices.target import profile_of
 from pyjm._hardware.profiles import Combination
 
 from ..case import Case, Context, Mismatch, Unsupported
@@ -35,7 +36,7 @@ def _of_device(engine: Engine, context: Context) -> None:
 
 
 def _of_python(engine: Engine, context: Context) -> None:
-    _compare(engine, context.target._profile.combinations)
+    _compare(engine, profile_of(context.target).combinations)
 
 
 def _compare(engine: Engine, listed: Iterable[Combination]) -> None:

@@ -12,7 +12,7 @@ from pyjm._arrays.interop import as_view
 from pyjm._arrays.pytorch import is_tensor
 from pyjm._arrays.transfer import allocate
 from pyjm._arrays.view import Shape, View
-from pyjm._devices.target import Target, resolve_target
+from pyjm._devices.target import Target, profile_of, resolve_target
 from pyjm._hardware.elements import dtype_of
 from pyjm._wording import digits, shown
 
@@ -27,7 +27,7 @@ def allocate_padded(shape: Shape, dtype: np.dtype[Any], target: Target) -> View:
             f"a device array cannot have dtype {dtype}. Use bool, an integer or a real type of up "
             "to 64 bits, in native byte order."
         )
-    return allocate(shape, dtype, target.queue, target._profile.preferred_stride_multiple)
+    return allocate(shape, dtype, target.queue, profile_of(target).preferred_stride_multiple)
 
 
 def empty(shape: int | Sequence[int], dtype: object, *, target: Target | None = None) -> Array:
@@ -50,7 +50,7 @@ def asarray(array: object, *, target: Target | None = None) -> Array:
     target = resolve_target(target, {"array": view.queue})
     # PyTorch can free a storage under its views, and would not learn of writes through an Array.
     may_share = view.queue is not None and not is_tensor(array)
-    if may_share and _is_padded(view, target._profile.preferred_stride_multiple):
+    if may_share and _is_padded(view, profile_of(target).preferred_stride_multiple):
         return array if isinstance(array, Array) else Array(view)
     padded = allocate_padded(view.shape, view.dtype, target)
     copy(padded, view, target)

@@ -10,7 +10,7 @@ from pyjm._arrays.interop import locate
 from pyjm._arrays.pytorch import announce_write
 from pyjm._arrays.transfer import allocate, download_span, workspace
 from pyjm._arrays.view import Shape, View, is_addressable, view_of_host
-from pyjm._devices.target import Target, resolve_target
+from pyjm._devices.target import Target, resolve_target, shares_host_memory
 
 
 class Output:
@@ -40,7 +40,7 @@ class Output:
             self._require_fit(given, shape, dtype)
             announce_write(self._given)
             reachable = isinstance(memory, View) or (
-                target._shares_host_memory and memory is not None and is_addressable(memory)
+                shares_host_memory(target) and memory is not None and is_addressable(memory)
             )
             others = [v for v in inputs.values() if v is not may_replace or v[:3] != given[:3]]
             if reachable and not any(given.may_overlap(view) for view in others):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pyjm._arrays.view import Shape, View, dense_strides, view_of_host
 from pyjm._devices.memory import DeviceBuffer
 from pyjm._devices.pending import finish_pending
-from pyjm._devices.target import Target
+from pyjm._devices.target import Target, shares_host_memory
 from pyjm._oneapi.libraries import dpctl, sycl
 
 
@@ -24,7 +24,7 @@ def allocate(
 
 def workspace(shape: Shape, dtype: np.dtype[Any], target: Target) -> View:
     """Memory for a kernel's own use. The host's is much the quicker to allocate."""
-    if target._shares_host_memory:
+    if shares_host_memory(target):
         return view_of_host(np.empty(shape, dtype))
     return allocate(shape, dtype, target.queue)
 
@@ -41,7 +41,7 @@ def upload(array: NDArray[Any], queue: dpctl.SyclQueue) -> View:
 
 def within_reach(view: View, target: Target) -> View:
     """The same values where the device can read them. A broadcast array is not expanded."""
-    if view.queue is not None or target._shares_host_memory:
+    if view.queue is not None or shares_host_memory(target):
         return view
     return upload(view.without_repeats().on_host(), target.queue).broadcast_to(view.shape)
 

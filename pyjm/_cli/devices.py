@@ -9,6 +9,7 @@ from rich.console import Console
 from rich.table import Table
 
 from pyjm._console import plain_console
+from pyjm._devices.target import profile_of
 from pyjm._hardware.profiles import Combination, profile_named
 
 
@@ -49,7 +50,7 @@ def _print_devices(console: Console) -> None:
         name = discovery.name_of(target.device)
         marker = " (default)" if target.device == default else ""
         obstacle = target._obstacle_to_native()
-        combinations = (target._profile if obstacle else target._hardware).combinations
+        combinations = (profile_of(target) if obstacle else target._hardware).combinations
         origin = "those of the profile" if obstacle else "as the device reports them"
         console.print(f"{name}{marker}: {target.device.name}")
         console.print(f"  driver        {target.device.driver_version}")

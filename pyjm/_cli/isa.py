@@ -51,7 +51,7 @@ def _translate(args: argparse.Namespace, profile: Profile) -> dict[str, Image]:
     if args.file.suffix == ".spv":
         require_whole(content)
         return dict.fromkeys(entry_points(content), Image(content))
-    from pyjm._devices.loading import translate_to_images  # loads the SYCL runtime
+    from pyjm._compiler.translation import translate_to_images  # loads the SYCL runtime
 
     path = str(args.file.absolute())
     if '"' in path or "\n" in path:

@@ -1,56 +1,28 @@
-"""From source to a kernel on a device, in two cached steps.
+"""From SPIR-V to a kernel on a device.
 
-Source becomes SPIR-V, which is the same for every device. A kernel's SPIR-V becomes machine code
-when that kernel is first needed, so one that the driver cannot build costs no other.
+A kernel becomes machine code when it is first needed, so one that the driver cannot build costs no
+other. The machine code is cached.
 """
 
 import hashlib
-import importlib.metadata
 import threading
 from functools import cache, lru_cache
 from pathlib import Path
 
-from pyjm import _paths
 from pyjm._compiler import cache as disk
-from pyjm._compiler import images
 from pyjm._compiler.client import driver_environment, run_compiler
 from pyjm._compiler.driver_options import driver_options
-from pyjm._compiler.images import Image
-from pyjm._compiler.source import Source, headers_digest, read_headers_digest
+from pyjm._compiler.source import Source, headers_digest
 from pyjm._compiler.spirv import symbol_of
+from pyjm._compiler.translation import forget_translations, runtime_version, translate_to_images
 from pyjm._devices import discovery
 from pyjm._errors import CompileError, DeviceError
-from pyjm._oneapi.libraries import FOLDER, dpctl, sycl
+from pyjm._oneapi.libraries import dpctl, sycl
 
 DeviceKernel = sycl.DeviceKernel
 LocalMemory = sycl.LocalMemory
 
-# Arguments are set by position, so none may be optimised away.
-_OPTIONS = ("-fsycl-device-code-split=per_kernel", "-fno-sycl-dead-args-optimization")
 _building = threading.RLock()  # threads that miss together compile once
-
-
-@cache
-def runtime_version() -> str:
-    try:
-        return importlib.metadata.version("intel-sycl-rt")
-    except importlib.metadata.PackageNotFoundError:  # installed by conda
-        return f"libsycl-jit of {(FOLDER / 'libsycl-jit.so').stat().st_size} bytes"
-
-
-def translate(source: Source) -> dict[str, bytes]:
-    """Each entry point's SPIR-V module, by name."""
-    return {name: image.spirv for name, image in translate_to_images(source).items()}
-
-
-def translate_to_images(source: Source) -> dict[str, Image]:
-    with _building:
-        return _translate(source, headers_digest())
-
-
-def is_translated(source: Source) -> bool:
-    """Whether the disk cache has an entry for it, which may yet prove damaged."""
-    return disk.holds(_translation_key(source, headers_digest()))
 
 
 def load_module(
@@ -94,7 +66,7 @@ def load_kernel(
 def forget_kernels() -> None:
     """Empties the caches in memory."""
     _load_kernel.cache_clear()
-    _translate.cache_clear()
+    forget_translations()
 
 
 @lru_cache(maxsize=256)
@@ -103,30 +75,6 @@ def _load_kernel(
 ) -> DeviceKernel:
     module = load_module(source, name, queue, reuse_machine_code=reuse_machine_code)
     return kernel_of(module, name)
-
-
-@lru_cache(maxsize=32)
-def _translate(source: Source, _headers: str) -> dict[str, Image]:
-    headers = read_headers_digest()
-    key = _translation_key(source, headers)
-    if (files := disk.read(key)) is None:
-        options = _options_of(source) + [f"-I{folder}" for folder in _paths.include_folders()]
-        files = run_compiler("translate", source.text, options, list(source.instantiations))
-        if headers == read_headers_digest():  # else nobody knows which version was compiled
-            disk.write(key, files)
-    return images.from_files(files)
-
-
-def _options_of(source: Source) -> list[str]:
-    for_driver = [word for option in source.device_options for word in ("-Xs", option)]
-    return [*_OPTIONS, *source.options, *for_driver]
-
-
-def _translation_key(source: Source, headers: str) -> str:
-    options = _options_of(source)
-    return disk.key_of(
-        "images", source.text, options, source.instantiations, headers, runtime_version()
-    )
 
 
 def _machine_code(module: bytes, options: str, device: dpctl.SyclDevice) -> bytes:

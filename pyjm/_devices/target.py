@@ -5,13 +5,14 @@ from functools import lru_cache
 
 from pyjm._arguments import one_of
 from pyjm._devices import discovery
+from pyjm._devices.backends import BACKENDS, Backend
 from pyjm._devices.pending import finish_pending
 from pyjm._errors import DeviceError
 from pyjm._hardware.profiles import Profile, profile_named
 from pyjm._oneapi.libraries import dpctl, require_unforked
 from pyjm._wording import shown
 
-BACKENDS = ("auto", "native", "portable")
+BACKEND_CHOICES = ("auto", *BACKENDS)
 
 
 class Target:
@@ -24,7 +25,7 @@ class Target:
     def __init__(
         self, device: object = None, arch: str | None = None, backend: str = "auto"
     ) -> None:
-        backend = one_of("backend", backend, BACKENDS)
+        backend = one_of("backend", backend, BACKEND_CHOICES)
         profile = None if arch is None else profile_named(arch)
         self._queue = discovery.queue_for(getattr(device, "sycl_queue", device))  # as dpnp's has
         self._device = self._queue.sycl_device
@@ -83,6 +84,22 @@ class Target:
     def __repr__(self) -> str:
         name = discovery.name_of(self.device)
         return f"Target(device={name!r}, arch={self.arch!r}, backend={self.backend!r})"
+
+
+# A property of Target would be public for good, so the rest of pyjm asks through these functions.
+
+
+def profile_of(target: Target) -> Profile:
+    return target._profile
+
+
+def backend_of(target: Target) -> Backend:
+    return BACKENDS[target.backend]
+
+
+def shares_host_memory(target: Target) -> bool:
+    """Whether kernels can use NumPy's memory in place."""
+    return target._shares_host_memory
 
 
 @lru_cache(maxsize=64)

@@ -12,7 +12,7 @@ from pyjm._arrays.view import View
 from pyjm._compiler.source import Source
 from pyjm._compiler.user_headers import with_absolute_paths
 from pyjm._devices import loading
-from pyjm._devices.target import Target, resolve_target
+from pyjm._devices.target import Target, profile_of, resolve_target
 from pyjm._errors import DeviceError
 from pyjm._kernel import arguments
 from pyjm._kernel.arguments import Argument, ArrayArgument, LocalMemory
@@ -92,7 +92,7 @@ class Kernel:
     def _translate(self, target: Target) -> tuple[Source, Signature]:
         key = (target.arch, target.backend)
         if key not in self._translated:
-            self._translated[key] = self._kernel.translate(target._profile, target.backend)
+            self._translated[key] = self._kernel.translate(profile_of(target), target.backend)
         return self._translated[key]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pyjm._compiler import user_headers
 from pyjm._compiler.source import Source, kernel_source
 from pyjm._compiler.spirv import required_sub_group_size
-from pyjm._devices.loading import translate
+from pyjm._compiler.translation import translate
 from pyjm._errors import CompileError
 from pyjm._hardware.profiles import Profile
 from pyjm._kernel.signature import PROBES, Signature, read_signature

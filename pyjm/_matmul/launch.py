@@ -20,7 +20,7 @@ from pyjm._arrays.transfer import within_reach, workspace
 from pyjm._arrays.view import View, view_of_host
 from pyjm._compiler.source import Source
 from pyjm._devices.loading import load_kernel
-from pyjm._devices.target import Target
+from pyjm._devices.target import Target, profile_of
 from pyjm._hardware.elements import ELEMENTS
 from pyjm._matmul import surfaces
 from pyjm._matmul.product import Product
@@ -72,7 +72,7 @@ def run_product(product: Product, target: Target) -> None:
         return
     tuning = staged_tuning(product, target)
     # A direct product keeps its sums in int32 registers all along K.
-    may_be_direct = target._profile.has_block_io and not product.types.has_wide_total
+    may_be_direct = profile_of(target).has_block_io and not product.types.has_wide_total
     if tuning.operands[0] != "fp32" and may_be_direct:
         product, tuning = surfaces.make_direct(product, tuning, target)
     size, batched = _batch(product, target)
@@ -84,7 +84,7 @@ def run_product(product: Product, target: Target) -> None:
 
 def staged_tuning(product: Product, target: Target) -> Tuning:
     """Types that the engine lacks, such as fp16 on the first AMX, go to the portable back end."""
-    native = target.backend == "native" and engine_tuning(target._profile, product.types)
+    native = target.backend == "native" and engine_tuning(profile_of(target), product.types)
     return native or _portable_tuning(target)
 
 

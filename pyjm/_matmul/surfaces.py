@@ -10,7 +10,7 @@ from pyjm._arrays.creation import allocate_padded
 from pyjm._arrays.packing import packed_copy
 from pyjm._arrays.transfer import within_reach
 from pyjm._arrays.view import View, view_of_host
-from pyjm._devices.target import Target
+from pyjm._devices.target import Target, profile_of
 from pyjm._hardware.elements import ELEMENTS, Element
 from pyjm._matmul.product import Product
 from pyjm._matmul.tuning import Tuning, direct_tuning
@@ -77,7 +77,7 @@ def _is_legal(view: View, element: Element, target: Target, whole_lines: bool = 
         return False
     height, width = view.shape[-2:]
     access = Access(
-        target._profile, element, stride, view.pointer, checked=True, height=height, width=width
+        profile_of(target), element, stride, view.pointer, checked=True, height=height, width=width
     )
     verdict = judge(access)
     return verdict.ok and not verdict.warnings

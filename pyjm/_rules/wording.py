@@ -105,8 +105,8 @@ class _Wording:
     def stride_max(self) -> Words:
         return (
             f"{self.stride_text}, above the limit of 2^24 = {_cxx_rules.MAX_STRIDE_BYTES}.",
-            f"Largest legal stride: {_cxx_rules.MAX_STRIDE_BYTES // self.size}. Split the matrix into "
-            "narrower ones, or use fallback=True.",
+            f"Largest legal stride: {_cxx_rules.MAX_STRIDE_BYTES // self.size}. Split the matrix "
+            "into narrower ones, or use fallback=True.",
         )
 
     def stride_min(self) -> Words:

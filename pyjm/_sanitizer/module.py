@@ -11,7 +11,7 @@ import numpy as np
 from pyjm._compiler.source import Source, headers_digest
 from pyjm._devices.loading import DeviceKernel, kernel_of, load_module
 from pyjm._devices.memory import DeviceBuffer
-from pyjm._devices.target import Target
+from pyjm._devices.target import Target, profile_of
 from pyjm._oneapi.libraries import dpctl
 from pyjm._rules.verdict import Verdict
 from pyjm._sanitizer.findings import verdict_of_log
@@ -70,7 +70,7 @@ class CheckedModule:
             self._log.read(raw[: offset_of("keys")])
             if log["recorded"]:
                 self._log.read(raw[offset_of("records") :], offset_of("records"))
-        return Outcome(verdict_of_log(log, target._profile), operation_count(log))
+        return Outcome(verdict_of_log(log, profile_of(target)), operation_count(log))
 
 
 def checked_module(

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pyjm._arguments import integer, optional_integer
 from pyjm._arrays.scalars import scalar
-from pyjm._devices.target import Target, resolve_target
+from pyjm._devices.target import Target, profile_of, resolve_target
 from pyjm._errors import DeviceError
 from pyjm._hardware.elements import element_of, tile_shape, use_named
 from pyjm._rules.access import Access
@@ -36,7 +36,7 @@ def joint_matrix_fill(
     checked = (height, width) != (None, None)
     target = resolve_target(target, {})
     kind.require_in(target, checked)
-    window = Access(target._profile, kind.element, 1, checked=True, row_index=row, col_index=col)
+    window = Access(profile_of(target), kind.element, 1, checked=True, row_index=row, col_index=col)
     errors = judge(replace(window, height=height, width=width)).errors
     if out_of_range := [finding for finding in errors if finding.rule == "bounds"]:
         raise RestrictionError(out_of_range)
@@ -66,7 +66,7 @@ def joint_matrix_mad(
         )
     d = c._type if dtype is None else replace(c._type, element=element_of(dtype))
     names = (a._type.element.name, b._type.element.name, c._type.element.name, d.element.name)
-    require_mad(target._profile, names, m, n, k)
+    require_mad(profile_of(target), names, m, n, k)
     result = RestingTile(d, target)
     operands = [RestingTile(tile._type, target, tile._values) for tile in (a, b, c)]
     mad_kernel(d, a._type, b._type, c._type, target).run(result, *operands)
@@ -85,7 +85,7 @@ def joint_matrix_copy(
     )
     tile._type.require_in(target)
     kind.require_in(target)
-    if target.backend == "native" and target._profile.has_block_io:
+    if target.backend == "native" and profile_of(target).has_block_io:
         _require_same_lanes(tile._type, kind, target)
     result = RestingTile(kind, target)
     copy_kernel(kind, tile._type, target).run(result, RestingTile(tile._type, target, tile._values))
@@ -97,7 +97,7 @@ def _require_same_lanes(source: TileType, dest: TileType, target: Target) -> Non
     if source.use == dest.use:
         is_same = source.use == "accumulator" or source.element.size == dest.element.size
     else:
-        is_same = source.shape[1] == target._profile.sub_group_size  # a column for each lane
+        is_same = source.shape[1] == profile_of(target).sub_group_size  # a column for each lane
     if not is_same:
         raise DeviceError(
             f"the tiles ({source}) and ({dest}) may be spread differently over {target.arch}'s "

@@ -6,7 +6,7 @@ from typing import SupportsBytes
 
 from pyjm._compiler.source import Source, kernel_source
 from pyjm._devices.loading import load_kernel
-from pyjm._devices.target import Target
+from pyjm._devices.target import Target, profile_of
 from pyjm._errors import DeviceError
 from pyjm._hardware.gaps import find_gap
 from pyjm._hardware.operation import MadOperation, Operation
@@ -27,7 +27,7 @@ class TileKernel:
             arch=self.target.arch,
             backend=self.target.backend,
             includes=["tiles.hpp"],
-            sub_group_size=self.target._profile.sub_group_size,
+            sub_group_size=profile_of(self.target).sub_group_size,
         )
 
     def run(self, *arguments: SupportsBytes) -> None:
@@ -39,13 +39,13 @@ class TileKernel:
                 f"{target.arch} ({gap.message}). Use another shape or layout, or "
                 'Target(backend="portable").'
             )
-        lanes = [target._profile.sub_group_size]
+        lanes = [profile_of(target).sub_group_size]
         kernel = load_kernel(self.source, self.name, target.queue)
         kernel.launch(target.queue, lanes, lanes, [bytes(argument) for argument in arguments])
 
 
 def _forms(target: Target) -> list[str]:
-    return ["offset", *(["checked"] if target._profile.has_block_io else []), "fallback"]
+    return ["offset", *(["checked"] if profile_of(target).has_block_io else []), "fallback"]
 
 
 def memory_kernel(verb: str, form: str, kind: TileType, target: Target) -> TileKernel:
@@ -92,6 +92,6 @@ def mad_kernel(d: TileType, a: TileType, b: TileType, c: TileType, target: Targe
     mad = MadOperation(
         (a.element.name, b.element.name, c.element.name, d.element.name),
         (*d.shape, a.shape[1]),
-        target._profile.sub_group_size,
+        profile_of(target).sub_group_size,
     )
     return _combining("multiply_tiles", [d, a, b, c], [mad], target)

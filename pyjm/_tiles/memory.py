@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pyjm._arrays.pytorch import announce_write
 from pyjm._arrays.surface import Surface, surface_of
-from pyjm._devices.target import Target, resolve_target
+from pyjm._devices.target import Target, profile_of, resolve_target
 from pyjm._hardware.elements import element_of, tile_shape, use_named
 from pyjm._rules.verdict import enforce
 from pyjm._tiles.kernels import memory_kernel
@@ -87,7 +87,7 @@ def _prepare(
             f"and an access converts nothing. Use an array of {kind.element.dtype}, or convert "
             "the tile with pyjm.joint_matrix_copy."
         )
-    access = request.access(surface, target._profile, kind.element)
+    access = request.access(surface, profile_of(target), kind.element)
     access = replace(access, use=kind.use, shape=kind.shape)
     form = request.form
     if form == "fallback":

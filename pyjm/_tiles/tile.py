@@ -12,7 +12,7 @@ from pyjm._arrays.numpy_operand import NumPyOperand
 from pyjm._arrays.packed import split_words
 from pyjm._arrays.view import view_of_host
 from pyjm._devices.memory import DeviceBuffer
-from pyjm._devices.target import Target, resolve_target
+from pyjm._devices.target import Target, profile_of, resolve_target
 from pyjm._hardware.elements import Element, cxx_layout, to_storage
 from pyjm._hardware.operation import TileOperation
 from pyjm._rules.access import Access
@@ -46,12 +46,12 @@ class TileType:
         memory = "local" if form == "fallback" else "global"
         return TileOperation(
             *(kind, self.element.name, self.use, *self.shape, self.layout, form, memory),
-            target._profile.sub_group_size,
+            profile_of(target).sub_group_size,
         )
 
     def require_in(self, target: Target, checked: bool = False) -> None:
         access = Access(
-            target._profile, self.element, 0, use=self.use, shape=self.shape, checked=checked
+            profile_of(target), self.element, 0, use=self.use, shape=self.shape, checked=checked
         )
         if missing := [found for found in judge(access).errors if found.rule == "combination"]:
             raise RestrictionError(missing)

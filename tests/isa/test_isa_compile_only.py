@@ -48,7 +48,7 @@ def test_expected_instructions(arch, operations, counts, mads, fault):
 
 
 def translated(source):
-    from pyjm._devices.loading import translate
+    from pyjm._compiler.translation import translate
 
     return translate(source)["k"]
 

@@ -16,7 +16,7 @@ pytest.importorskip("dpctl")
 
 from own_sources import native_matmul_sources, other_sources
 
-from pyjm._devices.loading import translate
+from pyjm._compiler.translation import translate
 from pyjm._tiles.kernels import copy_kernel, mad_kernel, memory_kernel
 from pyjm._tiles.tile import TileType
 

@@ -104,6 +104,7 @@ def test_pyjm_isa_builds_with_the_options_of_the_driver(null_driver, tmp_path, m
     monkeypatch.setattr(ocloc, "build", lambda *job: given.append(job[-1]) or build(*job))
     (tmp_path / "kernels.cpp").write_text(KERNELS)
     for_the_driver = null_driver.python(f"""
+        from pyjm._compiler import translation
         from pyjm._devices import loading
         build = loading._machine_code
         loading._machine_code = lambda *job: print(job[1]) or build(*job)
@@ -153,6 +154,7 @@ def test_a_failed_build_shows_the_compilers_log(null_driver, second_tile):
 def test_a_build_is_for_its_own_tile_alone(null_driver, second_tile):
     """So the compiler prints as much with three cards in the context as with one."""
     code = f"""
+        from pyjm._compiler import translation
         from pyjm._devices import loading
         from pyjm._compiler import source
         queue = pyjm.Target({second_tile!r}).queue
@@ -168,20 +170,20 @@ def test_a_build_is_for_its_own_tile_alone(null_driver, second_tile):
 
 NATIVE_MODULE = f"""
 import hashlib
+from pyjm._compiler import translation
 from pyjm._devices import loading
 from pyjm._compiler import source
 settings = dict(arch="pvc", backend="native", includes=["pyjm/matrix.hpp"])
 text = source.kernel_source({COLUMN_MAJOR_CHECKED_STORE!r}, **settings)
-print(hashlib.sha256(loading.translate(text)["refused"]).hexdigest())
+print(hashlib.sha256(translation.translate(text)["refused"]).hexdigest())
 """
 
 
 def test_source_becomes_the_same_module_whatever_devices_there_are(null_driver, tmp_path):
-    from pyjm._compiler import source
-    from pyjm._devices import loading
+    from pyjm._compiler import source, translation
 
     settings = {"arch": "pvc", "backend": "native", "includes": ["pyjm/matrix.hpp"]}
-    module = loading.translate(source.kernel_source(COLUMN_MAJOR_CHECKED_STORE, **settings))
+    module = translation.translate(source.kernel_source(COLUMN_MAJOR_CHECKED_STORE, **settings))
     on_a_plain_cpu = hashlib.sha256(module["refused"]).hexdigest()
     for number, devices in enumerate(["*:*", "opencl:cpu", "level_zero:gpu", "!*:*"]):
         variables = {"ONEAPI_DEVICE_SELECTOR": devices, "PYJM_CACHE_DIR": f"{tmp_path}/{number}"}

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import probe
 import pytest
 
-from pyjm._compiler import cache
+from pyjm._compiler import cache, translation
 from pyjm._devices import loading
 
 KEY, OTHER_KEY = cache.key_of(1), cache.key_of(2)
@@ -118,12 +118,12 @@ def test_an_edit_that_keeps_a_headers_size_and_time_changes_the_result(home):
 @pytest.mark.device
 def test_everything_that_shapes_spirv_is_in_its_key(home, program, monkeypatch):
     source = probe.source()
-    assert loading.is_translated(source)
+    assert translation.is_translated(source)
     for change in ({"text": source.text + " "}, {"options": ("-O1",)}, {"instantiations": ("f",)}):
-        assert not loading.is_translated(replace(source, **change))
-    assert not loading.is_translated(replace(source, device_options=("-g",)))
+        assert not translation.is_translated(replace(source, **change))
+    assert not translation.is_translated(replace(source, device_options=("-g",)))
     monkeypatch.setattr(loading, "runtime_version", lambda: "2099.0")
-    assert not loading.is_translated(source)
+    assert not translation.is_translated(source)
 
 
 @pytest.mark.device

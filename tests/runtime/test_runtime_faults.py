@@ -51,8 +51,7 @@ def stuck_source(home):
 
 def compile_until(source, home, action):
     """`action` runs on another thread, which it could not if the compile held the GIL."""
-    from pyjm._compiler import client
-    from pyjm._devices import loading
+    from pyjm._compiler import client, translation
 
     def act():
         with (home / "pipe").open("w"):
@@ -62,28 +61,30 @@ def compile_until(source, home, action):
     ended = threading.Event()
     threading.Thread(target=act, daemon=True).start()
     try:
-        loading.translate(source)
+        translation.translate(source)
     finally:
         ended.set()
 
 
 def test_a_compiler_crash_is_an_error_and_the_next_build_works(home, stuck_source):
+    from pyjm._compiler import translation
     from pyjm._devices import loading
 
     with pytest.raises(pyjm.CompileError, match=r"crashed \(Killed\)"):
         compile_until(stuck_source, home, lambda process: process.kill())
     with pytest.raises(pyjm.CompileError, match="the second request"):
-        loading.translate(loading.Source("#error the second request"))
+        translation.translate(loading.Source("#error the second request"))
 
 
 def test_a_log_holds_its_own_build_only_and_no_kernel_is_not_a_full_disk(home):
+    from pyjm._compiler import translation
     from pyjm._devices import loading
 
     noisy = {"text": "#error first", "options": ("-v",)}  # -v prints to standard error
     logs = []
     for source in (loading.Source(**noisy), loading.Source(**noisy), loading.Source("int f();")):
         with pytest.raises(pyjm.CompileError) as caught:
-            loading.translate(source)
+            translation.translate(source)
         logs.append(caught.value.log)
     assert "search starts here" in logs[1]
     assert "\0" not in logs[1]
@@ -95,7 +96,8 @@ def test_ctrl_c_ends_a_compile_with_progress_shown_and_nothing_left(home, stuck_
     terminal, far_end = pty.openpty()
     code = f"""
         import signal
-        from pyjm._devices.loading import Source, translate
+        from pyjm._compiler.translation import translate
+        from pyjm._devices.loading import Source
         signal.signal(signal.SIGINT, signal.default_int_handler)
         try:
             translate({stuck_source!r})

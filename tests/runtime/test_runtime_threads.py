@@ -57,7 +57,7 @@ def test_python_exits_cleanly_while_daemon_threads_multiply(size):
 def test_python_exits_cleanly_while_a_daemon_thread_compiles(home):
     code = f"""
         import os, threading
-        from pyjm._devices.loading import translate
+        from pyjm._compiler.translation import translate
         os.mkfifo(pipe := {str(home / "pipe")!r})
         source = probe.source(f'#include "{{pipe}}"\\n')
         threading.Thread(target=translate, args=[source], daemon=True).start()

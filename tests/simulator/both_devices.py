@@ -94,7 +94,8 @@ def _launch(kernel, built, queue, inputs):
 
 def _results(kernels, seed, devices):
     """For each kernel and device, what `_launch` returns, or an error's text."""
-    from pyjm._devices.loading import kernel_of, load_kernel, translate
+    from pyjm._compiler.translation import translate
+    from pyjm._devices.loading import kernel_of, load_kernel
     from pyjm._oneapi.libraries import dpctl, sycl
 
     text = "\n".join([PRELUDE, *(kernel.text() for kernel in kernels)])

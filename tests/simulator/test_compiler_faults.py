@@ -23,7 +23,8 @@ from tools_needed import require_compiler
 
 import pyjm
 from pyjm._compiler.source import kernel_source
-from pyjm._devices.loading import load_kernel, translate
+from pyjm._compiler.translation import translate
+from pyjm._devices.loading import load_kernel
 from pyjm._devices.memory import DeviceBuffer
 from pyjm._hardware.elements import ELEMENTS
 from pyjm._simulator.machine import virtual_pvc
