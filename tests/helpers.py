@@ -45,6 +45,6 @@ def any_strides(draw, values, may_repeat=True):
 def compile_kernel(source, name, arch):
     """The machine code of one kernel of a native source."""
     from pyjm._compiler.isa.build import machine_code
-    from pyjm._devices.loading import translate_to_images  # loads the SYCL runtime
+    from pyjm._compiler.translation import translate_to_images  # loads the SYCL runtime
 
     return machine_code(translate_to_images(source)[name], arch, source.options)[name]

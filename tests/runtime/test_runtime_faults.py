@@ -117,7 +117,7 @@ def test_ctrl_c_ends_a_compile_with_progress_shown_and_nothing_left(home, stuck_
 
 def test_the_compiler_ends_and_tidies_up_when_its_parent_is_killed(home, stuck_source):
     (scratch := home / "tmp").mkdir()
-    code = f"from pyjm._devices.loading import Source, translate; translate({stuck_source!r})"
+    code = f"from pyjm._compiler.translation import Source, translate; translate({stuck_source!r})"
     process = probe.start(code, {"TMPDIR": str(scratch)})
     with (home / "pipe").open("w"):
         assert list(scratch.iterdir())
