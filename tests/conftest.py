@@ -1,11 +1,14 @@
 import platform
+import shutil
 import sys
 
+import probe
 import pytest
 from hypothesis import HealthCheck, settings
-from tools_needed import summary_of_skips, use_fetched_tools
+from tools_needed import require_icpx, summary_of_skips, use_fetched_tools
 
 import pyjm
+from pyjm import _paths
 from pyjm._simulator.driver_reports import DEVICE_NAME, take_broken_rules
 
 settings.register_profile(
@@ -83,6 +86,38 @@ def target(pytestconfig):
     if pytestconfig.getoption("native"):
         return pyjm.Target(arch="pvc", backend="native")
     return pyjm.Target("cpu", arch="pvc", backend="portable")
+
+
+@pytest.fixture(scope="session")
+def icpx():
+    return require_icpx()
+
+
+def use_home(folder, monkeypatch):
+    monkeypatch.setenv("PYJM_SYCL_SRC", str(folder / "C++ sources"))
+    monkeypatch.setenv("PYJM_CACHE_DIR", str(folder / "cache"))
+
+
+@pytest.fixture(scope="session")
+def warm_home(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("warm")
+    shutil.copytree(_paths.sycl_src(), folder / "C++ sources")
+    (folder / "C++ sources/kernels/answer.hpp").write_text(probe.HEADER)
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        use_home(folder, monkeypatch)
+        assert probe.run() == probe.RIGHT
+    return folder
+
+
+@pytest.fixture
+def home(warm_home, tmp_path, monkeypatch):
+    """Headers and a cache of the test's own. The cache holds the probe kernel."""
+    from pyjm._devices import loading
+
+    shutil.copytree(warm_home, tmp_path / "home")
+    use_home(tmp_path / "home", monkeypatch)
+    loading.forget_kernels()
+    return tmp_path / "home"
 
 
 @pytest.fixture(autouse=True)

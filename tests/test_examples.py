@@ -8,7 +8,7 @@ from helpers import quick
 
 from pyjm._cli.main import main
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
 @pytest.mark.device
