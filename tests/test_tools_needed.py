@@ -26,7 +26,7 @@ def test_other():
 
 @pytest.fixture
 def run_without_tools(tmp_path):
-    for name in ("conftest.py", "tools_needed.py"):
+    for name in ("conftest.py", "probe.py", "tools_needed.py"):
         shutil.copy(Path(__file__).with_name(name), tmp_path)
     (tmp_path / "test_needy.py").write_text(NEEDY_TESTS)
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(("PYJM_", "PYTEST_"))}
