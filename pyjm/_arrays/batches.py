@@ -1,16 +1,14 @@
 """N-dimensional views as the kernels take them: a matrix, and two batch axes."""
 
 import math
-import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pyjm._arrays.address import CxxBatchAxis, CxxBatchedView, CxxMatrixView
 from pyjm._arrays.subarrays import split
 from pyjm._arrays.transfer import within_reach
 from pyjm._arrays.view import View, view_of_host
 from pyjm._devices.target import Target
-
-_BATCHED_VIEW = struct.Struct("QqqQqQq")
 
 
 class BatchAxis(NamedTuple):
@@ -19,9 +17,8 @@ class BatchAxis(NamedTuple):
     step: int = 0
     offsets: View | None = None
 
-    @property
-    def fields(self) -> tuple[int, int]:
-        return (0 if self.offsets is None else self.offsets.pointer, self.step)
+    def as_struct(self) -> CxxBatchAxis:
+        return CxxBatchAxis(0 if self.offsets is None else self.offsets.pointer, self.step)
 
 
 class BatchedView(NamedTuple):
@@ -31,14 +28,15 @@ class BatchedView(NamedTuple):
     outer: BatchAxis = BatchAxis()
     inner: BatchAxis = BatchAxis()
 
+    def as_struct(self) -> CxxBatchedView:
+        first = CxxMatrixView(self.view.pointer, *self.view.strides[-2:])
+        return CxxBatchedView(first, self.outer.as_struct(), self.inner.as_struct())
+
     def __bytes__(self) -> bytes:
-        view = self.view
-        return _BATCHED_VIEW.pack(
-            view.pointer, *view.strides[-2:], *self.outer.fields, *self.inner.fields
-        )
+        return bytes(self.as_struct())
 
 
-ABSENT = bytes(_BATCHED_VIEW.size)
+ABSENT = bytes(CxxBatchedView())
 
 
 def merge_axes(views: Sequence[View], kept: int = 0) -> list[View]:

@@ -1,6 +1,5 @@
 """Copying between views with any strides, on the device."""
 
-import struct
 from functools import cache
 from typing import Any
 
@@ -8,16 +7,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyjm._arithmetic import divide_up
+from pyjm._arrays.address import CxxBatchedView
 from pyjm._arrays.batches import batch_matrices, merge_axes
 from pyjm._arrays.transfer import allocate, download_span, within_reach
 from pyjm._arrays.view import View
 from pyjm._compiler.source import Source, kernel_source
+from pyjm._compiler.structs import CxxStruct, Int64
 from pyjm._devices.loading import load_kernel
 from pyjm._devices.target import Target, resolve_target
 
 _WORK_GROUP_SIZE = 16
 _PIECE_COLS = 2048
 _MOST_WORK_GROUPS = 1 << 20
+
+
+class _CopyExtent(CxxStruct, name="pyjm::kernels::copy_extent"):
+    outer_count: Int64
+    inner_count: Int64
+    rows: Int64
+    cols: Int64
+    piece_cols: Int64
 
 
 @cache
@@ -28,7 +37,8 @@ def copy_source() -> Source:
         "{ pyjm::kernels::copy(dest, source, size); }"
         for bits in (8, 16, 32, 64)
     )
-    return kernel_source(body, arch="pvc", backend="portable", includes=["copy.hpp"])
+    checks = CxxBatchedView.static_asserts("std::uint8_t") + _CopyExtent.static_asserts()
+    return kernel_source(checks + body, arch="pvc", backend="portable", includes=["copy.hpp"])
 
 
 def copy(dest: View, source: View, target: Target) -> None:
@@ -50,7 +60,7 @@ def copy(dest: View, source: View, target: Target) -> None:
         target.queue,
         [work_groups * _WORK_GROUP_SIZE],
         [_WORK_GROUP_SIZE],
-        [*map(bytes, batched), struct.pack("5q", outer, inner, rows, cols, _PIECE_COLS)],
+        [*map(bytes, batched), bytes(_CopyExtent(outer, inner, rows, cols, _PIECE_COLS))],
     )
 
 

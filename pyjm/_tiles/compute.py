@@ -1,10 +1,10 @@
 """joint_matrix_fill, joint_matrix_mad and joint_matrix_copy."""
 
-import struct
 from collections.abc import Sequence
 from dataclasses import replace
 
 from pyjm._arguments import integer, optional_integer
+from pyjm._arrays.address import CxxWindow
 from pyjm._arrays.scalars import scalar
 from pyjm._devices.target import Target, profile_of, resolve_target
 from pyjm._errors import DeviceError
@@ -43,7 +43,7 @@ def joint_matrix_fill(
     result = RestingTile(kind, target, scalar("value", value, kind.element.dtype))
     limits = (height or row + kind.shape[0], width or col + kind.shape[1], row, col)
     kernel = memory_kernel("fill", "checked" if checked else "offset", kind, target)
-    kernel.run(result, struct.pack("4Q", *limits))
+    kernel.run(result, CxxWindow(*limits))
     return result.collect()
 
 

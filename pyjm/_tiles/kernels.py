@@ -4,13 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import SupportsBytes
 
+from pyjm._arrays.address import CxxMatrixView, CxxWindow
 from pyjm._compiler.source import Source, kernel_source
 from pyjm._devices.loading import load_kernel
 from pyjm._devices.target import Target, profile_of
 from pyjm._errors import DeviceError
 from pyjm._hardware.gaps import find_gap
 from pyjm._hardware.operation import MadOperation, Operation
-from pyjm._tiles.tile import TileType
+from pyjm._tiles.tile import CxxTileBuffer, TileType
+
+_PREAMBLE = (
+    CxxTileBuffer.static_asserts("float")
+    + CxxMatrixView.static_asserts("float")
+    + CxxWindow.static_asserts()
+    + "using namespace pyjm;\nusing namespace pyjm::kernels;\n"
+)
 
 
 @dataclass(frozen=True)
@@ -23,7 +31,7 @@ class TileKernel:
     @property
     def source(self) -> Source:
         return kernel_source(
-            f"using namespace pyjm;\nusing namespace pyjm::kernels;\n{self.definitions}",
+            _PREAMBLE + self.definitions,
             arch=self.target.arch,
             backend=self.target.backend,
             includes=["tiles.hpp"],

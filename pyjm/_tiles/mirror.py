@@ -1,9 +1,9 @@
 """The memory of one tile access, as the device sees it."""
 
 import math
-import struct
 
 from pyjm import _cxx_rules
+from pyjm._arrays.address import CxxMatrixView, CxxWindow
 from pyjm._arrays.surface import Surface
 from pyjm._arrays.transfer import download_span, upload
 from pyjm._devices.memory import DeviceBuffer
@@ -43,11 +43,10 @@ class InPlace:
         pass
 
     @property
-    def arguments(self) -> tuple[bytes, bytes]:
-        """A `matrix_view` and a `window`."""
+    def arguments(self) -> tuple[CxxMatrixView, CxxWindow]:
         return (
-            struct.pack("Qqq", self.pointer, *self.strides),
-            struct.pack("4Q", self.height, self.width, self.row, self.col),
+            CxxMatrixView(self.pointer, *self.strides),
+            CxxWindow(self.height, self.width, self.row, self.col),
         )
 
 

@@ -1,6 +1,5 @@
 """pyjm.Tile, and what every tile call needs to know about one."""
 
-import struct
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +10,7 @@ from pyjm._arrays.comparable import ComparedByValue
 from pyjm._arrays.numpy_operand import NumPyOperand
 from pyjm._arrays.packed import split_words
 from pyjm._arrays.view import view_of_host
+from pyjm._compiler.structs import CxxStruct, Pointer, UInt64
 from pyjm._devices.memory import DeviceBuffer
 from pyjm._devices.target import Target, profile_of, resolve_target
 from pyjm._hardware.elements import Element, cxx_layout, to_storage
@@ -115,6 +115,11 @@ def target_of(tiles: dict[str, object], target: Target | None) -> Target:
     return resolve_target(next(iter(targets.values())) if target is None else target, {})
 
 
+class CxxTileBuffer(CxxStruct, name="pyjm::kernels::resting_tile"):
+    values: Pointer
+    stride: UInt64
+
+
 class RestingTile:
     """`resting_tile` of the kernels: the buffer that carries a tile into a call, or out of it."""
 
@@ -134,7 +139,7 @@ class RestingTile:
         self._buffer.write(self._memory)
 
     def __bytes__(self) -> bytes:
-        return struct.pack("QQ", self._buffer.pointer, self._stride)
+        return bytes(CxxTileBuffer(self._buffer.pointer, self._stride))
 
     def collect(self) -> Tile:
         self._buffer.read(self._memory)
