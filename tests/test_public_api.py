@@ -55,8 +55,15 @@ def test_the_manual_names_all_of_it():
 
 
 def test_type_checkers_see_the_same_exports():
-    imports = ast.walk(ast.parse(Path(pyjm.__file__).read_text()))
+    """A stub exports only what it imports as `name as name`."""
+    imports = ast.walk(ast.parse(Path(pyjm.__file__).with_suffix(".pyi").read_text()))
     exported = [
         node.name for node in imports if isinstance(node, ast.alias) and node.asname == node.name
     ]
     assert sorted(exported) == pyjm.__all__
+
+
+def test_a_misspelt_name_is_an_error_and_dir_lists_only_the_exports():
+    with pytest.raises(AttributeError, match="matmull"):
+        _ = pyjm.matmull
+    assert dir(pyjm) == sorted([*pyjm.__all__, "__version__"])
