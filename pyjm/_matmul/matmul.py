@@ -4,8 +4,9 @@ from typing import Any
 
 from pyjm._arrays.view import View
 from pyjm._devices.target import Target
-from pyjm._matmul.launch import run_product
-from pyjm._matmul.product import Arguments, Product, batch_shape, require_same_depth
+from pyjm._matmul.arguments import Arguments, batch_shape, require_same_depth
+from pyjm._matmul.product import Product
+from pyjm._matmul.routes import run_product
 
 
 def matmul(

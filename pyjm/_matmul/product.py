@@ -1,21 +1,25 @@
-"""What matmul and ragged_matmul share: their operands' types, their epilogue and their result."""
+"""The work that a call asks for, once its arguments have been checked."""
 
-import numbers
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
+from pyjm._arrays.view import View
+from pyjm._hardware.elements import ELEMENTS
 
-from pyjm._arguments import one_of
-from pyjm._arrays.interop import as_view
-from pyjm._arrays.output import Output
-from pyjm._arrays.packed import Packed
-from pyjm._arrays.scalars import scalar
-from pyjm._arrays.view import View, view_of_host
-from pyjm._hardware.elements import ELEMENTS, dtype_of, longest_int32_sum
-from pyjm._matmul.tuning import ProductTypes
 
-_NAMES = {e.dtype: e.name for e in ELEMENTS.values() if e.name not in ("tf32", "fp64")}
-_INTEGERS = ("int8", "uint8", "int32")
+class ProductTypes(NamedTuple):
+    """Element names. `a` and `b` are tf32 where float32 is to be rounded."""
+
+    a: str
+    b: str
+    math: str  # in which scale and bias apply
+    out: str
+    bias: str | None = None
+    has_mask: bool = False
+    has_wide_total: bool = False  # the int32 sums of the chunks of K are added up in 64 bits
+
+    @property
+    def sum(self) -> str:
+        return "int32" if ELEMENTS[self.a].size == 1 else "fp32"
 
 
 class Product(NamedTuple):
@@ -31,170 +35,3 @@ class Product(NamedTuple):
     b_is_packed: bool
     row_offsets: View | None = None  # then b has one more leading axis: the sequences
     col_offsets: View | None = None  # then it has not
-
-
-class Arguments:
-    """The arguments of a product, read and checked as far as their shapes play no part."""
-
-    def __init__(
-        self,
-        a: object,
-        b: object,
-        scale: object,
-        bias: object,
-        mask: object,
-        mask_value: object,
-        out: object,
-        out_dtype: object,
-        precision: object,
-    ) -> None:
-        if isinstance(a, Packed):
-            raise TypeError("a is packed, but only b can be. Pass pyjm.unpack(a).")
-        self.a = as_view(a, "a")
-        self.b_is_packed = isinstance(b, Packed)
-        self.b = b._view if isinstance(b, Packed) else as_view(b, "b")
-        self.b_shape = b.shape if isinstance(b, Packed) else self.b.shape
-        self.mask = _mask(mask, mask_value)
-        self.output = Output(out)
-
-        a_type, b_type = _operand_types(self.a.dtype, self.b.dtype, precision)
-        asked = self.output.dtype if out_dtype is None else _asked_dtype(out_dtype)
-        # A real result takes its scale and bias as reals, so that they cannot wrap.
-        is_exact = a_type in _INTEGERS and (asked is None or asked.kind in "iu")
-        is_exact = is_exact and (scale is None or _is_integer(scale))
-        self.bias = _bias(bias, is_exact)
-        bias_type = None if self.bias is None else _NAMES[self.bias.dtype]
-        math = "int32" if is_exact and bias_type in (None, *_INTEGERS) else "fp32"
-        self.out_dtype = _out_dtype(asked, math)
-        if math == "int32" and isinstance(mask_value, float) and not mask_value.is_integer():
-            raise ValueError(
-                f"mask_value {mask_value} is no int32, which is the result's type. Give a whole "
-                'number, or out_dtype="fp32".'
-            )
-        # An int32 result wraps as NumPy's does, but a real one has room for the whole sum.
-        depth = self.a.shape[-1] if self.a.shape else 0
-        is_wide = (
-            a_type in _INTEGERS
-            and math == "fp32"
-            and depth > longest_int32_sum(self.a.dtype, self.b.dtype)
-        )
-        self.types = ProductTypes(
-            a_type, b_type, math, _NAMES[self.out_dtype], bias_type, self.mask is not None, is_wide
-        )
-        self.scalars = _in_slot("scale", scale, 1, dtype_of(math)) + _in_slot(
-            "mask_value", mask_value, 0, self.out_dtype
-        )
-
-    @property
-    def inputs(self) -> dict[str, View]:
-        named = {"a": self.a, "b": self.b, "bias": self.bias, "mask": self.mask}
-        return {name: view for name, view in named.items() if view is not None}
-
-    def spread(self, shape: tuple[int, ...]) -> list[View | None]:
-        """Bias and mask, broadcast against the result."""
-        named = {"bias": self.bias, "mask": self.mask}
-        return [view and view.broadcast_to(shape, name) for name, view in named.items()]
-
-
-def require_same_depth(a_shape: tuple[int, ...], b_shape: tuple[int, ...]) -> None:
-    depth = b_shape[-2] if len(b_shape) > 1 else b_shape[0]
-    if a_shape[-1] != depth:
-        raise ValueError(
-            f"shapes {a_shape} and {b_shape} do not fit: a has {a_shape[-1]} columns and b has "
-            f"{depth} rows. They must be (..., M, K) and (..., K, N)."
-        )
-
-
-def batch_shape(a_axes: tuple[int, ...], b_axes: tuple[int, ...]) -> tuple[int, ...]:
-    if a_axes == b_axes:
-        return a_axes
-    try:
-        return np.broadcast_shapes(a_axes, b_axes)
-    except ValueError:
-        raise ValueError(
-            f"the leading axes of a, {a_axes}, and of b, {b_axes}, do not broadcast. Counting from "
-            "the right, each pair must be equal, or one of them 1."
-        ) from None
-
-
-def _in_slot(name: str, value: object, default: int, dtype: np.dtype[Any]) -> bytes:
-    number = np.array(default, dtype) if value is None else scalar(name, value, dtype)
-    return number.tobytes().ljust(8, b"\0")
-
-
-def _operand_types(a: np.dtype[Any], b: np.dtype[Any], precision: object) -> tuple[str, str]:
-    if precision is not None:
-        one_of("precision", precision, ["tf32"])
-    for name, dtype in (("a", a), ("b", b)):
-        if _NAMES.get(dtype, "int32") == "int32":
-            cast = "numpy.int8)" if dtype.kind in "biu" else 'numpy.float32) with precision="tf32"'
-            raise TypeError(
-                f"{name} has dtype {dtype}, but matrix engines multiply only bfloat16, float16, "
-                f"int8, uint8 and tf32. If less precision will do, pass {name}.astype({cast}."
-            )
-    a_type, b_type = _NAMES[a], _NAMES[b]
-    if a_type != b_type and not (a_type in _INTEGERS and b_type in _INTEGERS):
-        raise TypeError(
-            f"a has dtype {a} and b has {b}, but only int8 and uint8 mix. Cast one to the other's."
-        )
-    if a_type != "fp32":
-        return a_type, b_type
-    if precision is None:
-        raise TypeError(
-            "a and b are float32, which a matrix engine rounds to tf32, with 10 bits of mantissa. "
-            'Pass precision="tf32" to accept that.'
-        )
-    return "tf32", "tf32"
-
-
-def _is_integer(number: object) -> bool:
-    if isinstance(number, np.generic | np.ndarray):
-        return number.dtype.kind in "biu"
-    return isinstance(number, numbers.Integral)
-
-
-def _bias(bias: object, is_exact: bool) -> View | None:
-    if bias is None:
-        return None
-    if isinstance(bias, numbers.Real | np.generic):
-        dtype = dtype_of("int32" if is_exact and _is_integer(bias) else "fp32")
-        return view_of_host(scalar("bias", bias, dtype))
-    view = as_view(bias, "bias")
-    if view.dtype not in _NAMES:
-        cast = "int32" if view.dtype.kind in "biu" else "float32"
-        raise TypeError(
-            f"bias has dtype {view.dtype}, but must be one of {', '.join(map(str, _NAMES))}. Pass "
-            f"bias.astype(numpy.{cast})."
-        )
-    return view
-
-
-def _mask(mask: object, mask_value: object) -> View | None:
-    if mask is None:
-        return None
-    view = as_view(np.asarray(mask) if isinstance(mask, bool | np.bool_) else mask, "mask")
-    if view.dtype.kind != "b":
-        raise TypeError(
-            f"mask has dtype {view.dtype}, but must be boolean, with True for what is kept. Pass "
-            "mask != 0; an additive mask goes in bias."
-        )
-    if mask_value is None:
-        raise ValueError("mask needs a mask_value for the cells it drops: -inf before a softmax.")
-    return view
-
-
-def _asked_dtype(out_dtype: object) -> np.dtype[Any]:
-    if isinstance(out_dtype, str) and "tf32" in out_dtype.lower():
-        raise ValueError('out_dtype cannot be tf32: only operands are rounded to it. Use "fp32".')
-    return dtype_of(out_dtype)
-
-
-def _out_dtype(asked: np.dtype[Any] | None, math: str) -> np.dtype[Any]:
-    dtype = dtype_of(math) if asked is None else asked
-    allowed = dict.fromkeys((math, "fp32", "bf16", "fp16"))
-    if _NAMES.get(dtype) not in allowed:
-        raise TypeError(
-            f"the result cannot have dtype {dtype}: this product is computed in {math}. Use one of "
-            f"{', '.join(allowed)} for out and out_dtype."
-        )
-    return dtype

@@ -11,8 +11,9 @@ from pyjm._arrays.interop import as_view
 from pyjm._arrays.transfer import within_reach
 from pyjm._arrays.view import view_of_host
 from pyjm._devices.target import Target
-from pyjm._matmul.launch import run_product
-from pyjm._matmul.product import Arguments, Product, batch_shape, require_same_depth
+from pyjm._matmul.arguments import Arguments, batch_shape, require_same_depth
+from pyjm._matmul.product import Product
+from pyjm._matmul.routes import run_product
 from pyjm._wording import digits
 
 

@@ -13,7 +13,6 @@ from pyjm._arrays.view import View, view_of_host
 from pyjm._devices.target import Target, profile_of
 from pyjm._hardware.elements import ELEMENTS, Element
 from pyjm._matmul.product import Product
-from pyjm._matmul.tuning import Tuning, direct_tuning
 from pyjm._rules.access import Access
 from pyjm._rules.judge import judge
 
@@ -23,21 +22,21 @@ _LINE = _cxx_rules.SURFACE_ALIGNMENT_BYTES
 _MOST_ROWS_FOR_UNPACKED_B = 128
 
 
-def make_direct(product: Product, staged: Tuning, target: Target) -> tuple[Product, Tuning]:
-    """The product with legal operands and the direct tuning, unless it is better staged."""
+def with_legal_operands(product: Product, target: Target) -> Product | None:
+    """The product with operands that 2D loads can read, or None if it is better staged."""
     element = ELEMENTS[product.types.a]
     a, b = (view.without_repeats(view.ndim - 2) for view in (product.a, product.b))
     is_ragged = product.row_offsets is not None
     if not _is_worth_a_surface(a, element) or not (
         product.b_is_packed or _is_worth_a_surface(b, element, packed=element.per_word > 1)
     ):
-        return product, staged
+        return None
     a = within_reach(a, target)
     b = _padded_copy(b, element, target) if _is_host_packed(product) else within_reach(b, target)
 
     packs_b = product.b_is_packed
     if packs_b and not _is_legal(_whole_lines(b, element), element, target, whole_lines=True):
-        return product, staged
+        return None
     if not packs_b:
         few_rows = a.shape[-2] <= _MOST_ROWS_FOR_UNPACKED_B or element.per_word == 1
         if not (few_rows and product.col_offsets is None and _is_legal(b, element, target)):
@@ -45,12 +44,11 @@ def make_direct(product: Product, staged: Tuning, target: Target) -> tuple[Produ
             b = packed_copy(b, target) if packs_b else _padded_copy(b, element, target)
     if not _is_legal(a, element, target, whole_lines=is_ragged):
         a = _padded_copy(a, element, target)
-    product = product._replace(
+    return product._replace(
         a=a.broadcast_to(product.a.shape),
         b=b.broadcast_to((*product.b.shape[:-2], *b.shape[-2:])),
         b_is_packed=packs_b,
     )
-    return product, direct_tuning(staged, packs_b)
 
 
 def _is_host_packed(product: Product) -> bool:

@@ -1,9 +1,14 @@
 """The sources of the whole-array operations, for compiling them without a device."""
 
+from functools import partial
+
 from pyjm._arrays.copy import copy_source
 from pyjm._compiler.source import Source
 from pyjm._hardware.profiles import profile_named
-from pyjm._matmul.tuning import ProductTypes, direct_tuning, engine_tuning, matmul_source
+from pyjm._matmul.direct import direct_source, direct_tuning
+from pyjm._matmul.product import ProductTypes
+from pyjm._matmul.staged import staged_source
+from pyjm._matmul.tuning import engine_tuning
 from pyjm._scan.group_scan import group_scan_source
 from pyjm._scan.scan import scan_source
 
@@ -23,17 +28,17 @@ def native_matmul_sources(arch: str) -> dict[str, Source]:
         )
         if (staged := engine_tuning(profile, plain)) is None:
             continue
-        tunings = {"staged": staged}
+        routes = {"staged": partial(staged_source, staged)}
         if profile.has_block_io:
-            tunings["direct.row_major"] = direct_tuning(staged, packs_b=False)
+            routes["direct.row_major"] = partial(direct_source, direct_tuning(staged, False))
             if staged.packs_b:
-                tunings["direct.packed"] = direct_tuning(staged, packs_b=True)
-        for name, tuning in tunings.items():
-            sources[f"{a}.{b}.{name}.plain"] = matmul_source(tuning, plain, arch)
-            sources[f"{a}.{b}.{name}.fused"] = matmul_source(tuning, fused, arch)
+                routes["direct.packed"] = partial(direct_source, direct_tuning(staged, True))
+        for name, source_for in routes.items():
+            sources[f"{a}.{b}.{name}.plain"] = source_for(plain, arch)
+            sources[f"{a}.{b}.{name}.fused"] = source_for(fused, arch)
         if (a, b) == ("int8", "int8"):
             wide = fused._replace(has_wide_total=True)
-            sources[f"{a}.{b}.staged.wide"] = matmul_source(staged, wide, arch)
+            sources[f"{a}.{b}.staged.wide"] = staged_source(staged, wide, arch)
     return sources
 
 

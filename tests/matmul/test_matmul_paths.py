@@ -15,8 +15,8 @@ def test_each_path_agrees_with_numpy(target, name):
 
 
 def test_a_product_with_too_many_blocks_for_one_launch(target, monkeypatch):
-    from pyjm._matmul import launch
+    from pyjm._matmul import direct
 
-    monkeypatch.setattr(launch, "_MOST_WORK_GROUPS", 3)
+    monkeypatch.setattr(direct, "_MOST_WORK_GROUPS", 3)
     result, expected = PRODUCTS["direct.packed"](target)
     assert_array_equal(np.asarray(result), expected)

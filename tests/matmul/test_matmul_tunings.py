@@ -13,15 +13,24 @@ from numpy.testing import assert_array_equal
 from products import check_long_sums, check_matmul, check_ragged
 
 import pyjm
+from pyjm._devices.backends.portable import PortableBackend
 
 pytestmark = pytest.mark.device
+
+
+class CheckedBackend(PortableBackend):
+    def source(self, body, **settings):
+        return super().source(body, **settings, checks=True)
+
+
+CHECKED = CheckedBackend()
 
 
 @contextlib.contextmanager
 def as_if_on(arch):
     """A target that has that architecture's tiles and, like a GPU, no access to host memory."""
     from pyjm._devices.memory import DeviceBuffer
-    from pyjm._matmul import launch, tuning
+    from pyjm._matmul import launch, routes, tuning
     from pyjm._sanitizer.module import checked_module, with_log
 
     target = pyjm.Target("cpu", arch=arch, backend="portable")
@@ -42,14 +51,13 @@ def as_if_on(arch):
         assert not [f for f in (*verdict.errors, *verdict.warnings) if f.rule != "row-alignment"]
         sources.append(source.text)
 
-    def engine_tiles(product, target):
-        return tuning.engine_tuning(target._profile, product.types, "portable")
+    def engine_tiles(types, target):
+        return tuning.engine_tuning(target._profile, types, CHECKED)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(DeviceBuffer, "__init__", tracked)
-        patch.setattr(launch, "launch", checked_launch)
-        patch.setattr(launch, "staged_tuning", engine_tiles)
-        patch.setattr(launch, "matmul_source", partial(tuning.matmul_source, checks=True))
+        patch.setattr(launch, "launch_matmul", checked_launch)
+        patch.setattr(routes, "tile_tuning", engine_tiles)
         yield target, sources
 
 
@@ -117,8 +125,8 @@ def test_pvc_uses_legal_operands_in_place_and_repacks_the_rest(monkeypatch):
 @settings(max_examples=40)
 @given(data=st.data())
 def test_the_tuning_for_avx512(target, data):
-    from pyjm._matmul import launch, tuning
+    from pyjm._matmul import routes, tuning
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(launch, "staged_tuning", lambda *_: tuning.portable_tuning(16))
+        patch.setattr(routes, "tile_tuning", lambda *_: tuning.portable_tuning(16))
         check_matmul(data, target, (BF16, BF16), fused=True)

@@ -18,10 +18,28 @@ template <index Count, typename F> PYJM_INLINE void unrolled(F &&body) {
   unrolled(body, std::make_integer_sequence<index, Count>{});
 }
 
-// `Tuning` gives the tiles' types (a, b, accumulator), B's layout, their shape (m, n, k), and how
-// many of them a pass of the loop takes in each direction (tiles_m, tiles_n, tiles_k).
+// A `Tuning` is a struct with these members:
+//
+//   a, b, accumulator          the element types of the three kinds of tile
+//   b_layout                   the layout of B's tiles
+//   m, n, k                    the shape of one joint_matrix_mad
+//   tiles_m, tiles_n, tiles_k  how many tiles a pass of the loop takes in each direction
 template <typename Tuning> class register_block {
   using T = Tuning;
+
+  static_assert(T::m > 0 && T::n > 0 && T::k > 0, "a tuning's m, n and k must be positive");
+  static_assert(T::tiles_m > 0 && T::tiles_n > 0 && T::tiles_k > 0,
+                "a pass of the loop must take at least one tile in each direction");
+  static_assert(sizeof(storage_t<typename T::a>) == sizeof(storage_t<typename T::b>),
+                "the elements of a tuning's A and B must have the same size");
+  static_assert(
+      std::is_same_v<typename T::accumulator,
+                     std::conditional_t<std::is_integral_v<typename T::a>, std::int32_t, float>>,
+      "integer tiles must accumulate in int32_t, and real tiles in float");
+  static_assert(T::b_layout == layout::row_major || T::b_layout == layout::ext_intel_packed,
+                "a tuning's B must be row_major or ext_intel_packed");
+  static_assert(T::b_layout == layout::row_major || T::k % detail::per_word<typename T::b> == 0,
+                "with a packed B, k must be a whole number of 32-bit words");
 
 public:
   static constexpr index rows = T::m * T::tiles_m;
