@@ -36,9 +36,6 @@ class BatchedView(NamedTuple):
         return bytes(self.as_struct())
 
 
-ABSENT = bytes(CxxBatchedView())
-
-
 def merge_axes(views: Sequence[View], kept: int = 0) -> list[View]:
     """Joins neighbouring axes wherever all the views allow it. The last `kept` stay as they are."""
     count = views[0].ndim - kept

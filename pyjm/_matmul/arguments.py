@@ -66,9 +66,8 @@ class Arguments:
         self.types = ProductTypes(
             a_type, b_type, math, _NAMES[self.out_dtype], bias_type, self.mask is not None, is_wide
         )
-        self.scalars = _in_slot("scale", scale, 1, dtype_of(math)) + _in_slot(
-            "mask_value", mask_value, 0, self.out_dtype
-        )
+        self.scale = _scalar_bytes("scale", scale, 1, dtype_of(math))
+        self.mask_value = _scalar_bytes("mask_value", mask_value, 0, self.out_dtype)
 
     @property
     def inputs(self) -> dict[str, View]:
@@ -102,9 +101,9 @@ def batch_shape(a_axes: tuple[int, ...], b_axes: tuple[int, ...]) -> tuple[int, 
         ) from None
 
 
-def _in_slot(name: str, value: object, default: int, dtype: np.dtype[Any]) -> bytes:
+def _scalar_bytes(name: str, value: object, default: int, dtype: np.dtype[Any]) -> bytes:
     number = np.array(default, dtype) if value is None else scalar(name, value, dtype)
-    return number.tobytes().ljust(8, b"\0")
+    return number.tobytes()
 
 
 def _operand_types(a: np.dtype[Any], b: np.dtype[Any], precision: object) -> tuple[str, str]:

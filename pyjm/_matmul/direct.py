@@ -3,9 +3,10 @@
 `surfaces` makes the operands legal for those loads. The kernel is matmul/direct.hpp.
 """
 
-import struct
 from dataclasses import dataclass, replace
 from functools import lru_cache
+
+import numpy as np
 
 from pyjm._compiler.source import LARGE_REGISTERS, Source
 from pyjm._devices.target import Target
@@ -43,7 +44,7 @@ def run_direct(product: Product, engine: Tuning, target: Target) -> None:
     items = down * across * engine.lanes
     for first in range(0, count, _MOST_WORK_GROUPS):
         groups = min(count - first, _MOST_WORK_GROUPS)
-        launch.launch_matmul(source, target, groups, items, [argument, struct.pack("q", first)])
+        launch.launch_matmul(source, target, groups, items, [argument, np.int64(first).tobytes()])
 
 
 @lru_cache(maxsize=256)

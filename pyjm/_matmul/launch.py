@@ -1,25 +1,41 @@
 """What every route shares: a product as the kernels take it, and the launch itself."""
 
 import math
-import struct
 from typing import NamedTuple
 
 from pyjm._arithmetic import divide_up
-from pyjm._arrays.batches import (
-    ABSENT,
-    BatchAxis,
-    BatchedView,
-    batch_matrices,
-    leading_axis,
-    merge_axes,
-)
+from pyjm._arrays.address import CxxBatchedView
+from pyjm._arrays.batches import BatchAxis, BatchedView, batch_matrices, leading_axis, merge_axes
 from pyjm._arrays.transfer import within_reach
 from pyjm._arrays.view import View
 from pyjm._compiler.source import Source
+from pyjm._compiler.structs import AnyScalar, CxxStruct, Int64, Pointer
 from pyjm._devices.loading import load_kernel
 from pyjm._devices.target import Target
 from pyjm._hardware.elements import ELEMENTS
 from pyjm._matmul.product import Product
+
+_ABSENT = CxxBatchedView()
+
+
+class CxxProduct(CxxStruct, name="pyjm::kernels::product"):
+    a: CxxBatchedView
+    b: CxxBatchedView
+    bias: CxxBatchedView
+    mask: CxxBatchedView
+    out: CxxBatchedView
+    row_offsets: Pointer
+    col_offsets: Pointer
+    outer_count: Int64
+    inner_count: Int64
+    rows: Int64
+    cols: Int64
+    depth: Int64
+    block_rows: Int64
+    block_cols: Int64
+    b_is_packed: Int64
+    scale: AnyScalar
+    mask_value: AnyScalar
 
 
 class ProductSize(NamedTuple):
@@ -61,17 +77,28 @@ class Batch:
         self.size = ProductSize(outer, inner, rows, cols, product.a.shape[-1], is_ragged)
 
     def kernel_argument(self, block_rows: int, block_cols: int) -> bytes:
-        """`product` of matmul/problem.hpp."""
-        product = self._product
-        tables = [
-            0 if table is None else table.pointer
-            for table in (product.row_offsets, product.col_offsets)
-        ]
-        numbers = struct.pack(
-            "2Q8q", *tables, *self.size[:5], block_rows, block_cols, product.b_is_packed
+        product, size = self._product, self.size
+        a, b, bias, mask, out = (_ABSENT if v is None else v.as_struct() for v in self._views)
+        argument = CxxProduct(
+            a=a,
+            b=b,
+            bias=bias,
+            mask=mask,
+            out=out,
+            row_offsets=0 if product.row_offsets is None else product.row_offsets.pointer,
+            col_offsets=0 if product.col_offsets is None else product.col_offsets.pointer,
+            outer_count=size.outer,
+            inner_count=size.inner,
+            rows=size.rows,
+            cols=size.cols,
+            depth=size.depth,
+            block_rows=block_rows,
+            block_cols=block_cols,
+            b_is_packed=product.b_is_packed,
+            scale=product.scale,
+            mask_value=product.mask_value,
         )
-        views = [ABSENT if view is None else bytes(view) for view in self._views]
-        return b"".join([*views, numbers, product.scalars])
+        return bytes(argument)
 
 
 def _batch_ragged(product: Product, views: list[View], target: Target) -> list[BatchedView]:

@@ -56,7 +56,8 @@ def matmul(
         mask_view,
         as_matrices(result),
         given.types,
-        given.scalars,
+        given.scale,
+        given.mask_value,
         given.b_is_packed,
     )
     run_product(product, target)

@@ -31,7 +31,8 @@ class Product(NamedTuple):
     mask: View | None
     out: View
     types: ProductTypes
-    scalars: bytes  # scale and mask_value, each in 8 bytes
+    scale: bytes  # of the type `math`
+    mask_value: bytes  # of the type `out`
     b_is_packed: bool
     row_offsets: View | None = None  # then b has one more leading axis: the sequences
     col_offsets: View | None = None  # then it has not

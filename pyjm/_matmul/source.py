@@ -2,6 +2,7 @@
 
 from pyjm._compiler.source import Source
 from pyjm._hardware.elements import ELEMENTS, cxx_layout
+from pyjm._matmul.launch import CxxProduct
 from pyjm._matmul.product import ProductTypes
 from pyjm._matmul.tuning import Tuning
 
@@ -22,7 +23,8 @@ def types_struct(types: ProductTypes) -> str:
   static constexpr bool has_bias = {int(types.bias is not None)}, has_mask = {int(types.has_mask)};
   static constexpr bool has_wide_total = {int(types.has_wide_total)};
   static constexpr bool rounds_to_tf32 = {int(types.a == "tf32")};
-}};"""
+}};
+{CxxProduct.static_asserts("types")}"""
 
 
 def tile_source(
@@ -33,11 +35,12 @@ def tile_source(
     route: str,
     constants: dict[str, int],
     second_parameter: str,
+    layout_checks: str = "",
 ) -> Source:
     """A kernel that calls `multiply_<route>` of matmul/<route>.hpp.
 
     `constants` are that route's additions to the tuning, and `second_parameter` is the type of
-    the argument that follows the product.
+    the argument that follows the product, with its `layout_checks`.
     """
     (m, n, k), (tiles_m, tiles_n, tiles_k) = tuning.tile, tuning.tiles
     additions = ", ".join(f"{name} = {value}" for name, value in constants.items())
@@ -53,6 +56,7 @@ struct tuning {{
   static constexpr kernels::index {additions};
 }};
 {types_struct(types)}
+{layout_checks}
 PYJM_KERNEL(1) matmul(kernels::product<types> p, {second_parameter} rest) {{
   kernels::multiply_{route}<tuning>(p, rest);
 }}

@@ -3,7 +3,6 @@
 It takes any strides on any device. Its kernel is matmul/staged.hpp.
 """
 
-import struct
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from pyjm._arithmetic import divide_up, round_up
 from pyjm._arrays.transfer import within_reach, workspace
 from pyjm._arrays.view import view_of_host
 from pyjm._compiler.source import Source
+from pyjm._compiler.structs import CxxStruct, Int64, Pointer
 from pyjm._devices.target import Target
 from pyjm._hardware.elements import ELEMENTS
 from pyjm._matmul import launch
@@ -34,11 +34,25 @@ _LEAST_SCRATCH_BUDGET = 1 << 20
 _BYTES = np.dtype(np.uint8)
 
 
+class CxxStagingArea(CxxStruct, name="pyjm::kernels::staging_area"):
+    memory: Pointer
+    bytes: Int64
+    b_offset: Int64
+    sums_offset: Int64
+    sums_stride: Int64
+    chunk_depth: Int64
+    blocks_taken: Pointer
+
+
 class _Staging(NamedTuple):
     block_rows: int
     block_cols: int
     workers: int
-    layout: tuple[int, int, int, int, int]  # `staging_area`, from `bytes` to `chunk_depth`
+    worker_bytes: int
+    b_offset: int
+    sums_offset: int
+    sums_stride: int
+    chunk_depth: int
 
 
 def run_staged(product: Product, tuning: Tuning, target: Target) -> None:
@@ -46,17 +60,23 @@ def run_staged(product: Product, tuning: Tuning, target: Target) -> None:
     operands = product.a.without_repeats().size + product.b.without_repeats().size
     budget = max(8 * operands, _LEAST_SCRATCH_BUDGET)
     staging = _plan_staging(tuning, batch.size, product.types.has_wide_total, budget, target)
-    scratch = workspace((staging.workers * staging.layout[0] + CACHE_LINE,), _BYTES, target)
+    scratch = workspace((staging.workers * staging.worker_bytes + CACHE_LINE,), _BYTES, target)
     taken = within_reach(view_of_host(np.zeros(1, np.int64)), target)
-    area = struct.pack(
-        "Q5qQ", round_up(scratch.pointer, CACHE_LINE), *staging.layout, taken.pointer
+    area = CxxStagingArea(
+        memory=round_up(scratch.pointer, CACHE_LINE),
+        bytes=staging.worker_bytes,
+        b_offset=staging.b_offset,
+        sums_offset=staging.sums_offset,
+        sums_stride=staging.sums_stride,
+        chunk_depth=staging.chunk_depth,
+        blocks_taken=taken.pointer,
     )
     launch.launch_matmul(
         staged_source(tuning, product.types, target.arch),
         target,
         staging.workers,
         tuning.lanes,
-        [batch.kernel_argument(staging.block_rows, staging.block_cols), area],
+        [batch.kernel_argument(staging.block_rows, staging.block_cols), bytes(area)],
     )
 
 
@@ -69,6 +89,7 @@ def staged_source(tuning: Tuning, types: ProductTypes, arch: str) -> Source:
         route="staged",
         constants={"staged_a_stride": staged_a_stride(tuning)},
         second_parameter="kernels::staging_area",
+        layout_checks=CxxStagingArea.static_asserts(),
     )
 
 
@@ -109,7 +130,7 @@ def _plan_staging(
         )
         if not (is_coarse or workers * total > budget) or (rows, cols) == (step_rows, step_cols):
             workers = max(min(workers, budget // total), 1)
-            return _Staging(rows, cols, workers, (total, b_offset, sums_offset, sums_stride, chunk))
+            return _Staging(rows, cols, workers, total, b_offset, sums_offset, sums_stride, chunk)
         if cols == step_cols or (rows > cols and rows > step_rows):
             most_rows = rows // 2
         else:
