@@ -24,5 +24,15 @@ def include_folders() -> tuple[Path, ...]:
     return (sycl_src() / "include", sycl_src() / "kernels", _ROOT / "conformance" / "kernels")
 
 
+def cache_folder() -> Path:
+    import platformdirs  # `import pyjm` imports this module, and should stay quick
+
+    root = os.environ.get("PYJM_CACHE_DIR") or platformdirs.user_cache_dir("pyjm")
+    try:
+        return Path(root).expanduser() / "kernels"
+    except RuntimeError:  # no home folder, as for a container's ad hoc user: nothing is kept
+        return Path(os.devnull)
+
+
 def has_space(path: Path) -> bool:
     return any(character.isspace() for character in os.path.realpath(path))

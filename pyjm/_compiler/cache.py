@@ -11,7 +11,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-import platformdirs
+from pyjm._paths import cache_folder
 
 MAX_BYTES = 2 << 30
 _BYTES_BETWEEN_TRIMS = 64 << 20
@@ -19,11 +19,7 @@ _untrimmed_bytes = _BYTES_BETWEEN_TRIMS  # so that a process's first write trims
 
 
 def folder() -> Path:
-    root = os.environ.get("PYJM_CACHE_DIR") or platformdirs.user_cache_dir("pyjm")
-    try:
-        return Path(root).expanduser() / "kernels"
-    except RuntimeError:  # no home folder, as for a container's ad hoc user: nothing is kept
-        return Path(os.devnull)
+    return cache_folder()
 
 
 def key_of(*parts: object) -> str:

@@ -1,23 +1,18 @@
 """A driver's threads do not survive a fork, so a child that used the driver would hang."""
 
 import os
-from pathlib import Path
 
 from pyjm._errors import DeviceError
+from pyjm._oneapi.process_maps import PROCESS_MAPS, mapped_libraries
 
 # The runtime loads these in its first search for devices, whichever library asked for it.
 _DRIVERS = ("libintelocl.so", "libigdrcl.so", "libze_intel_gpu.so")
-_MAPS = Path("/proc/self/maps")
 _inherited_a_driver = False
 
 
-def mapped_libraries() -> set[Path]:
-    lines = _MAPS.read_text(errors="replace").splitlines()
-    return {Path(line[line.index("/") :]) for line in lines if "/" in line}
-
-
 def watch() -> None:
-    if _MAPS.exists():
+    """Makes each forked child note whether it has inherited a running driver."""
+    if PROCESS_MAPS.exists():
         os.register_at_fork(after_in_child=_look_for_drivers)
 
 

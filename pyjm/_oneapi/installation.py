@@ -16,9 +16,9 @@ def library_folder() -> Path | None:
     spec = importlib.util.find_spec("dpctl")
     if spec is None or spec.origin is None:
         return None
-    package = Path(spec.origin).parent
+    site_packages = Path(spec.origin).parent.parent
     # The second is where `pip install --target` puts them.
-    folders = (package.parent.parent.parent, package.parent / "lib")
+    folders = (site_packages.parent.parent, site_packages / "lib")
     return next((folder for folder in folders if (folder / "libsycl.so").exists()), None)
 
 
@@ -28,17 +28,22 @@ def cpu_driver() -> Path | None:
     if folder is None or not (folder / _DRIVER).exists():
         return None
     if has_space(folder):
-        from pyjm._oneapi.driver_path import stand_in_for  # slow to import
+        from pyjm._oneapi.driver_path import driver_without_spaces  # slow to import
 
-        return stand_in_for(folder / _DRIVER, _named_drivers())
+        return driver_without_spaces(folder / _DRIVER, _named_drivers())
     return folder / _DRIVER
 
 
 def expose_cpu_device() -> None:
-    """The wheel's own ICD file holds a wrong path. This variable adds to the system's drivers."""
+    """Tells OpenCL's loader where the CPU driver is, since the wheel's ICD file has a wrong path.
+
+    The drivers in OCL_ICD_FILENAMES are added to the system's, so a GPU stays visible.
+    """
     if driver := cpu_driver():
         # Two builds of the CPU driver cannot share a process: their libraries have the same names.
-        others = [n for n in _named_drivers() if not Path(n).name.startswith("libintelocl")]
+        others = [
+            path for path in _named_drivers() if not Path(path).name.startswith("libintelocl")
+        ]
         os.environ["OCL_ICD_FILENAMES"] = ":".join([str(driver), *others])
 
 

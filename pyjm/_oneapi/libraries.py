@@ -10,9 +10,10 @@ import platform
 from pathlib import Path
 
 from pyjm._errors import DeviceError
-from pyjm._oneapi.forks import mapped_libraries, require_unforked
+from pyjm._oneapi.forks import require_unforked
 from pyjm._oneapi.installation import cpu_driver, expose_cpu_device, library_folder
 from pyjm._oneapi.level_zero import avoid_old_loader
+from pyjm._oneapi.process_maps import mapped_libraries
 from pyjm._paths import has_space
 
 __all__ = ["FOLDER", "dpctl", "require_unforked", "sycl"]
@@ -29,10 +30,11 @@ _MUST_BE_OURS = ("libsycl.so", "libur_loader.so", "libur_adapter_", "libumf.so",
 
 
 def _refuse_foreign_libraries(folder: Path) -> None:
-    driver = cpu_driver()
-    ours = {folder.resolve(), driver and driver.parent.resolve()}
+    our_folders = {folder.resolve()}
+    if driver := cpu_driver():
+        our_folders.add(driver.parent.resolve())
     for path in mapped_libraries():
-        if path.name.startswith(_MUST_BE_OURS) and path.parent not in ours:
+        if path.name.startswith(_MUST_BE_OURS) and path.parent not in our_folders:
             raise DeviceError(
                 f"{path} is already loaded, and belongs to another oneAPI than pyjm's in {folder}. "
                 "Take its folder off LD_LIBRARY_PATH (unload the oneAPI module), or call "
@@ -41,7 +43,7 @@ def _refuse_foreign_libraries(folder: Path) -> None:
 
 
 def _refuse_mixed_runtimes(folder: Path) -> None:
-    """Most of their files have the same names, so what is there is part of one and of the other."""
+    """Two runtimes share most file names, so a folder that got both holds neither one whole."""
     for path in folder.glob("libsycl.so.[0-9]"):
         if path.name not in _RUNTIME:
             raise DeviceError(
@@ -62,7 +64,7 @@ def _load() -> Path:
         )
     _refuse_mixed_runtimes(folder)
     if has_space(folder):
-        expose_cpu_device()  # its stand-in may have been deleted since `import pyjm`
+        expose_cpu_device()  # the driver's second folder may have been deleted since `import pyjm`
     _refuse_foreign_libraries(folder)
     avoid_old_loader()
     for name in (*_SUPPORT, *_RUNTIME, *_ADAPTERS):

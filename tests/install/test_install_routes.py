@@ -46,16 +46,16 @@ def git(*arguments, cwd):
 
 
 @pytest.fixture(scope="module")
-def room(tmp_path_factory):
+def workspace(tmp_path_factory):
     folder = tmp_path_factory.mktemp("install")
     yield folder
     shutil.rmtree(folder)  # pytest would keep these gigabytes for three runs
 
 
 @pytest.fixture(scope="module")
-def checkout(room):
+def checkout(workspace):
     """The working tree as a repository of its own, with the litter that use leaves in one."""
-    folder = room / "a checkout"
+    folder = workspace / "a checkout"
     for name in git("ls-files", "-co", "--exclude-standard", cwd=ROOT).splitlines():
         if (ROOT / name).is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -70,49 +70,49 @@ def checkout(room):
 
 
 @pytest.fixture(scope="module")
-def builder(room):
+def builder(workspace):
     """It has no dpctl, like a machine for which Intel ships none."""
-    environment = Environment(room / "builder")
+    environment = Environment(workspace / "builder")
     environment.install(*BUILD_TOOLS, *PORTABLE_DEPENDENCIES, "cmake", "ninja")
     return environment
 
 
 @pytest.fixture(scope="module")
-def sdist(room, checkout, builder):
-    hook = f"import scikit_build_core.build as b; b.build_sdist({str(room)!r})"
+def sdist(workspace, checkout, builder):
+    hook = f"import scikit_build_core.build as b; b.build_sdist({str(workspace)!r})"
     builder.python(hook, cwd=checkout)
-    return next(room.glob("pyjm-*.tar.gz"))
+    return next(workspace.glob("pyjm-*.tar.gz"))
 
 
 @pytest.fixture(scope="module")
-def wheel(room, checkout):
+def wheel(workspace, checkout):
     """It lies in a wheelhouse with all that it needs."""
-    environment = Environment(room / "wheel-builder", "3.13")
-    environment.run("pip", "wheel", "--quiet", "--wheel-dir", room / "wheelhouse", checkout)
-    return next(room.glob("wheelhouse/pyjm-*.whl"))
+    environment = Environment(workspace / "wheel-builder", "3.13")
+    environment.run("pip", "wheel", "--quiet", "--wheel-dir", workspace / "wheelhouse", checkout)
+    return next(workspace.glob("wheelhouse/pyjm-*.whl"))
 
 
 @pytest.fixture(scope="module")
-def from_wheel(room, wheel):
-    environment = Environment(room / "offline", "3.13")
+def from_wheel(workspace, wheel):
+    environment = Environment(workspace / "offline", "3.13")
     environment.install("--isolated", "--no-index", "--find-links", wheel.parent, "pyjm")
     return environment
 
 
 @pytest.fixture(scope="module")
-def from_sdist(room, sdist):
-    environment = Environment(room / "a path with spaces", "3.11")
+def from_sdist(workspace, sdist):
+    environment = Environment(workspace / "a path with spaces", "3.11")
     environment.install(sdist, *(f"{name}=={version}" for name, version in OLDEST.items()))
     yield environment
-    # With spaces in the cache's path and TMPDIR, the driver's stand-in is in /tmp.
+    # With spaces in the cache's path and TMPDIR, the driver's second folder is in /tmp.
     driver = environment.python("import os, pyjm; print(os.environ['OCL_ICD_FILENAMES'])").strip()
     if Path(driver).parent.name.startswith("pyjm-driver-"):
         shutil.rmtree(Path(driver).parent)
 
 
 @pytest.fixture(scope="module")
-def from_git(room, checkout):
-    environment = Environment(room / "git", "3.11")
+def from_git(workspace, checkout):
+    environment = Environment(workspace / "git", "3.11")
     environment.install(f"git+{checkout.as_uri()}", through=conda_activation())
     return environment
 
@@ -221,25 +221,25 @@ def test_condas_oneapi_activated_changes_nothing(installed):
 
 
 @pytest.mark.device
-def test_a_driver_with_no_place_for_its_stand_in_says_what_to_do(room, from_sdist):
+def test_a_driver_with_no_place_for_its_second_folder_says_what_to_do(workspace, from_sdist):
     unshare = ("unshare", "--map-root-user", "--mount", "sh", "-c")
     through = (*unshare, 'mount --rbind /tmp /tmp && mount -o remount,bind,ro /tmp && "$@"', "sh")
     if not shutil.which("unshare") or subprocess.run([*through, "true"]).returncode:
         pytest.skip("this system lets no process mount a file system of its own")
-    twin = from_sdist.home / "twin"  # it has no stand-in yet
+    twin = from_sdist.home / "twin"  # its driver has no second folder yet
     shutil.copytree(from_sdist.prefix, twin, symlinks=True, copy_function=os.link)
     # An absolute path replaces the environment's own.
     command = (twin / "bin/python", "-m", "pyjm", "devices")
     output = from_sdist.run(*command, through=through, status=1)
     assert "Set PYJM_CACHE_DIR to a folder with no space" in output
-    advised = {"PYJM_CACHE_DIR": str(room / "cache")}
+    advised = {"PYJM_CACHE_DIR": str(workspace / "cache")}
     # It works even if the cache is deleted between the import and the first call.
-    code = f"import pyjm, shutil; shutil.rmtree({str(room / 'cache')!r}); print(pyjm.Target())"
+    code = f"import pyjm, shutil; shutil.rmtree({str(workspace / 'cache')!r}); print(pyjm.Target())"
     assert "opencl:cpu" in from_sdist.run(command[0], "-c", code, variables=advised)
 
 
-def test_python_in_an_unbuilt_checkout_says_how_to_build(room, checkout):
-    output = Environment(room / "empty").python("import pyjm", cwd=checkout, status=1)
+def test_python_in_an_unbuilt_checkout_says_how_to_build(workspace, checkout):
+    output = Environment(workspace / "empty").python("import pyjm", cwd=checkout, status=1)
     assert "pip install ." in output
 
 

@@ -1,4 +1,4 @@
-"""The folder that stands in for the CPU driver's own when that has a space in its path.
+"""The second folder that the CPU driver gets when its own has a space in its path.
 
 The files here are dummies. tests/install runs the real driver from such a path.
 """
@@ -26,7 +26,7 @@ def folder(tmp_path, monkeypatch):
     return folder
 
 
-def assert_stands_in(driver, place, text="driver"):
+def assert_is_complete(driver, place, text="driver"):
     assert driver == driver.resolve()
     assert driver.is_relative_to(place)
     assert driver.read_text() == text
@@ -43,7 +43,7 @@ def test_a_path_with_no_space_needs_none(folder, tmp_path, monkeypatch):
 def test_it_is_a_hard_link_in_the_cache_however_many_ask_at_once(folder, tmp_path):
     with ThreadPoolExecutor(8) as pool:
         (driver,) = set(pool.map(lambda _: cpu_driver(), range(8)))
-    assert_stands_in(driver, tmp_path / "cache")
+    assert_is_complete(driver, tmp_path / "cache")
     assert driver.samefile(folder / "libintelocl.so")
     assert {path.name for path in driver.parent.iterdir()} == {"cl.cfg", "libintelocl.so"}
 
@@ -54,7 +54,7 @@ def test_on_another_file_system_it_is_copied_once(folder, tmp_path, monkeypatch)
 
     monkeypatch.setattr(Path, "hardlink_to", refuse)
     os.utime(folder / "libintelocl.so", (0, 0))
-    assert_stands_in(driver := cpu_driver(), tmp_path / "cache")
+    assert_is_complete(driver := cpu_driver(), tmp_path / "cache")
     assert driver.stat().st_ino == cpu_driver().stat().st_ino
 
 
@@ -62,18 +62,18 @@ def test_it_follows_an_upgrade_and_a_purge(folder, tmp_path):
     cpu_driver().with_name("cl.cfg").unlink()
     (folder / "libintelocl.so").unlink()
     (folder / "libintelocl.so").write_text("newer driver")
-    assert_stands_in(cpu_driver(), tmp_path / "cache", "newer driver")
+    assert_is_complete(cpu_driver(), tmp_path / "cache", "newer driver")
 
 
 @pytest.mark.parametrize("cache", ["a cache", "a:cache", os.devnull])
 def test_tmpdir_serves_when_the_cache_cannot(folder, tmp_path, monkeypatch, cache):
     monkeypatch.setenv("PYJM_CACHE_DIR", str(tmp_path / cache))
-    assert_stands_in(cpu_driver(), tmp_path / "tmp")
+    assert_is_complete(cpu_driver(), tmp_path / "tmp")
 
 
 def test_a_folder_that_others_can_write_to_is_not_loaded_from(folder, tmp_path):
     cpu_driver().parent.chmod(0o777)
-    assert_stands_in(cpu_driver(), tmp_path / "tmp")
+    assert_is_complete(cpu_driver(), tmp_path / "tmp")
 
 
 def test_a_child_uses_its_parents(folder, tmp_path, monkeypatch):
