@@ -38,7 +38,7 @@ def copy_source() -> Source:
         for bits in (8, 16, 32, 64)
     )
     checks = CxxBatchedView.static_asserts("std::uint8_t") + _CopyExtent.static_asserts()
-    return kernel_source(checks + body, arch="pvc", backend="portable", includes=["copy.hpp"])
+    return kernel_source(checks + body, arch="pvc", backend="portable", includes=["arrays/copy.hpp"])
 
 
 def copy(dest: View, source: View, target: Target) -> None:

@@ -34,7 +34,7 @@ class TileKernel:
             _PREAMBLE + self.definitions,
             arch=self.target.arch,
             backend=self.target.backend,
-            includes=["tiles.hpp"],
+            includes=["tiles/tile_call.hpp"],
             sub_group_size=profile_of(self.target).sub_group_size,
         )
 

@@ -9,8 +9,8 @@ from pyjm._devices.target import Target, profile_of, resolve_target
 from pyjm._hardware.elements import element_of, tile_shape, use_named
 from pyjm._rules.verdict import enforce
 from pyjm._tiles.kernels import memory_kernel
-from pyjm._tiles.mirror import InPlace, device_memory
 from pyjm._tiles.request import Request, judge_fallback
+from pyjm._tiles.staging import InPlace, device_memory
 from pyjm._tiles.tile import RestingTile, Tile, TileType, target_of
 
 # The warnings about accesses for which Intel's compiler makes code that drops elements.

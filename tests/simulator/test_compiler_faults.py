@@ -157,7 +157,7 @@ def check_checked_fills(tiles, lanes):
         for number, kind in enumerate(kinds)
     )
     source = kernel_source(
-        body, arch="pvc", backend="native", includes=["tiles.hpp"], sub_group_size=lanes
+        body, arch="pvc", backend="native", includes=["tiles/tile_call.hpp"], sub_group_size=lanes
     )
     target = pvc()
     for number, kind in enumerate(kinds):
