@@ -17,5 +17,5 @@ class CompileError(RuntimeError):
         self.log = log
 
 
-class NoRoomError(DeviceError):
+class DiskFullError(DeviceError):
     """Temporary files cannot be written. No kernel or case is to blame."""

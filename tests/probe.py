@@ -19,10 +19,10 @@ RIGHT = [41, 32]  # 32 is no device's default
 
 
 def source(comment=""):
-    from pyjm._compiler.source import kernel_source
+    from pyjm._devices.backends import PORTABLE
 
-    settings = {"arch": "pvc", "backend": "portable", "sub_group_size": 32}
-    return kernel_source(KERNEL + comment, includes=["answer.hpp"], **settings)
+    settings = {"arch": "pvc", "sub_group_size": 32}
+    return PORTABLE.source(KERNEL + comment, includes=["answer.hpp"], **settings)
 
 
 def run(cells=None):

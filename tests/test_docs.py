@@ -28,11 +28,11 @@ def pages_with(*languages):
 @pytest.mark.device
 @pages_with("cpp")
 def test_cpp_blocks_compile(page):
-    from pyjm._compiler.source import kernel_source
     from pyjm._compiler.translation import translate
+    from pyjm._devices.backends import NATIVE
 
     for block in blocks(page, "cpp"):
-        source = kernel_source(f"{block}\nPYJM_KERNEL(1) k() {{}}", arch="pvc", backend="native")
+        source = NATIVE.source(f"{block}\nPYJM_KERNEL(1) k() {{}}", arch="pvc")
         assert "k" in translate(source)
 
 

@@ -108,13 +108,15 @@ PYJM_KERNEL(1) both(const bfloat16 *values, float *out) {
 )
 def test_21094_and_clpeak_185_every_memory_and_sub_group_size_agree(target, lanes):
     from pyjm._arrays.transfer import download_span, upload
-    from pyjm._compiler.source import kernel_source
     from pyjm._devices.loading import load_kernel
+    from pyjm._devices.target import backend_of
 
     values, out = small_integers((16, 32), BF16), np.zeros((2, 8, 16), np.float32)
     buffers = [upload(array, target.queue) for array in (values, out)]
-    settings = {"arch": "pvc", "backend": target.backend, "sub_group_size": lanes}
-    source = kernel_source(MAD_FROM_BOTH_MEMORIES, includes=["pyjm/matrix.hpp"], **settings)
+    settings = {"arch": "pvc", "sub_group_size": lanes}
+    source = backend_of(target).source(
+        MAD_FROM_BOTH_MEMORIES, includes=["pyjm/matrix.hpp"], **settings
+    )
     kernel = load_kernel(source, "both", target.queue)
     kernel.launch(target.queue, [lanes], [lanes], [buffer.pointer for buffer in buffers])
     assert_array_equal(

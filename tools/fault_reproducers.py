@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from saved_listings import assemble, save_listing
 
 from pyjm import Target, _paths
-from pyjm._compiler.source import Source, kernel_source
+from pyjm._compiler.source import Source
+from pyjm._devices.backends import NATIVE
 from pyjm._devices.loading import kernel_of, load_module
 from pyjm._devices.memory import DeviceBuffer
 from pyjm._oneapi.libraries import sycl
@@ -49,9 +50,7 @@ def kernel_name(fault: str) -> str:
 
 def source(*, with_pyjm_headers: bool = False) -> Source:
     options = [f"-I{_paths.sycl_src() / 'compat'}"] if with_pyjm_headers else []
-    return kernel_source(
-        KERNELS.read_text(), arch="pvc", backend="native", sub_group_size=_LANES, options=options
-    )
+    return NATIVE.source(KERNELS.read_text(), arch="pvc", sub_group_size=_LANES, options=options)
 
 
 def built(fault: str, target: Target, *, with_pyjm_headers: bool = False) -> sycl.DeviceModule:

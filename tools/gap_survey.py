@@ -9,7 +9,7 @@ import gap_probes as probes
 
 from pyjm._compiler.isa.build import machine_code
 from pyjm._compiler.isa.expected import wrong_instructions
-from pyjm._compiler.source import kernel_source
+from pyjm._devices.backends import NATIVE
 from pyjm._errors import CompileError
 from pyjm._hardware.elements import ELEMENTS
 from pyjm._hardware.operation import MadOperation, Operation, TileOperation
@@ -70,10 +70,9 @@ def probe_modules(arch: str, operations: Sequence[Operation]) -> dict[Operation,
         for start in range(0, len(alike), _KERNELS_PER_BUILD):
             batch = alike[start : start + _KERNELS_PER_BUILD]
             named = {f"probe_{index}": operation for index, operation in enumerate(batch)}
-            source = kernel_source(
+            source = NATIVE.source(
                 "".join(probes.probe(*item) for item in named.items()),
                 arch=arch,
-                backend="native",
                 includes=probes.INCLUDES,
                 sub_group_size=lanes,
                 options=["-DPYJM_WORKAROUNDS=0"],  # the compiler is what is surveyed

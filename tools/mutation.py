@@ -21,6 +21,7 @@ from mutation_faults import FAULTS, Fault
 from mutation_native_faults import MATMUL_FAULTS, NATIVE_FAULTS
 from mutation_trial import Outcome, deciding_cases, first_failure
 
+from pyjm._devices.backends import BACKENDS
 from pyjm._simulator.machine import virtual_pvc
 from pyjm.conformance.case import Case
 
@@ -46,7 +47,8 @@ def _stages(fault: Fault, cases: list[Case]) -> list[list[str]]:
         [case.id for case in suspects if case.kernel == suspects[0].kernel],
         [case.id for case in suspects if case.kernel != suspects[0].kernel],
     ]
-    if fault.backend == "portable":  # natively, the compiler's own faults fail some of the rest
+    # Natively, the compiler's own faults fail some of the rest.
+    if not BACKENDS[fault.backend].uses_matrix_engine:
         stages.append([case.id for case in cases if not fnmatchcase(case.id, fault.suspects)])
     return stages
 
@@ -85,14 +87,14 @@ def run(faults: list[Fault], original: Path) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="FAULT", help="default: all of them")
-    parser.add_argument("--backend", choices=("portable", "native"), help="only its faults")
+    parser.add_argument("--backend", choices=BACKENDS, help="only its faults")
     args = parser.parse_args()
     by_name = {fault.name: fault for fault in ALL_FAULTS if args.backend in (None, fault.backend)}
     if unknown := [name for name in args.names if name not in by_name]:
         parser.error(f"no fault is named {unknown[0]}; there are {', '.join(by_name)}")
     faults = [by_name[name] for name in args.names or by_name]
     with contextlib.ExitStack() as stack:
-        if any(fault.backend == "native" for fault in faults):
+        if any(BACKENDS[fault.backend].uses_matrix_engine for fault in faults):
             os.environ.update(stack.enter_context(virtual_pvc()).variables)
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="pyjm-mutation-"))
         os.environ["PYJM_CACHE_DIR"] = folder  # a mutant's kernels are of no use afterwards

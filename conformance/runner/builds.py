@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal, TypeVar
 
-from pyjm._compiler.source import Source, kernel_source
+from pyjm._compiler.source import Source
 from pyjm._compiler.translation import translate
-from pyjm._errors import CompileError, DeviceError, NoRoomError
+from pyjm._devices.backends import BACKENDS
+from pyjm._errors import CompileError, DeviceError, DiskFullError
 
 from ..case import KernelSource
 from .batches import Build, split_evenly
@@ -26,10 +27,9 @@ class BuildFailed(Exception):
 
 
 def source_of(build: Build, arch: str, backend: str) -> Source:
-    return kernel_source(
+    return BACKENDS[backend].source(
         "\n".join(kernel.definition for kernel in build),
         arch=arch,
-        backend=backend,
         includes=build[0].includes,
         sub_group_size=build[0].sub_group_size,
     )
@@ -58,7 +58,7 @@ class Builder:
             self._files.begin(stage, key, self._settings.build_timeout)
             try:
                 return action()
-            except NoRoomError:
+            except DiskFullError:
                 raise
             except (CompileError, DeviceError) as error:
                 headline, _, rest = str(error).partition("\n")

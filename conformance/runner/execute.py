@@ -9,10 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from pyjm._compiler.disk_space import is_full, no_room
+from pyjm._compiler.disk_space import disk_full_error, is_disk_full
 from pyjm._devices.loading import DeviceKernel, load_kernel
 from pyjm._devices.target import Target
-from pyjm._errors import NoRoomError
+from pyjm._errors import DiskFullError
 from pyjm._simulator.driver_reports import DEVICE_NAME, take_broken_rules
 
 from .. import compile_only
@@ -130,11 +130,11 @@ class Executor:
                 case.run(context)
             else:
                 self._compile(case, build)
-        except NoRoomError:
+        except DiskFullError:
             raise
         except (Exception, SystemExit) as error:
-            if is_full(error):
-                raise no_room(error) from None
+            if is_disk_full(error):
+                raise disk_full_error(error) from None
             self.device_is_suspect = isinstance(error, RuntimeError | MemoryError)
             return error
         return None
@@ -162,7 +162,7 @@ class Executor:
             self._empty = self._empty or self._load(EMPTY_KERNEL, [EMPTY_KERNEL], self._target)
             self._begin(case)
             ProvenKernel(self._empty).launch(self._target.queue, (1,), (1,), [])
-        except NoRoomError:
+        except DiskFullError:
             raise
         except (BuildFailed, DidNotRun, RuntimeError, MemoryError):
             return False

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 
 import pyjm
 from pyjm._compiler.client import driver_environment, stop_compiler
-from pyjm._compiler.source import kernel_source, read_headers_digest
+from pyjm._compiler.source import read_headers_digest
 from pyjm._compiler.translation import runtime_version, translate
 from pyjm._console import plain_console
 from pyjm._devices import discovery, host_gpus
+from pyjm._devices.backends import BACKENDS
 from pyjm._devices.target import Target
 from pyjm._errors import CompileError, DeviceError
 from pyjm._oneapi.libraries import dpctl
@@ -122,9 +123,7 @@ def whose_offset_overloads(arch: str, backend: str) -> str:
     """Read from a kernel's SPIR-V, which needs no device and can hang none."""
     if backend == "portable":
         return "emulated"
-    source = kernel_source(
-        _OVERLOADS_PROBE, arch=arch, backend=backend, includes=["pyjm/matrix.hpp"]
-    )
+    source = BACKENDS[backend].source(_OVERLOADS_PROBE, arch=arch, includes=["pyjm/matrix.hpp"])
     try:
         module = translate(source)["probe"]
     finally:

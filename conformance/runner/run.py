@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from pyjm._compiler.disk_space import is_full, no_room
+from pyjm._compiler.disk_space import disk_full_error, is_disk_full
 from pyjm._compiler.translation import is_translated
 from pyjm._simulator.driver_reports import DEVICE_NAME
 
@@ -99,9 +99,9 @@ class Run:
                     cases = {case.id: case for case in self.cases}
                     stopped_because = run_plan(plan, cases, results, workers)
             except OSError as error:
-                if not is_full(error):
+                if not is_disk_full(error):
                     raise
-                stopped_because = str(no_room(error))
+                stopped_because = str(disk_full_error(error))
             except KeyboardInterrupt:
                 self.signal = interruption.signal
                 stopped_because = "interrupted; the same command with --resume continues it"

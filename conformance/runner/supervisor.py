@@ -14,7 +14,7 @@ import execnet
 import pytest
 from xdist.workermanage import WorkerController
 
-from pyjm._compiler.disk_space import is_full, no_room, require_room
+from pyjm._compiler.disk_space import disk_full_error, is_disk_full, require_disk_space
 
 from ..case import Case
 from ..reports.json_format import decode
@@ -130,9 +130,9 @@ class Supervisor:
 
     def _blame(self, step: Step, failure: Failure, device: int, error: object) -> None:
         try:
-            require_room(self._workspace.folder)
+            require_disk_space(self._workspace.folder)
         except OSError as full:
-            self._stop(str(no_room(full)))
+            self._stop(str(disk_full_error(full)))
         device_id = self._plan.devices[device]
         if step.kind == "case":
             failure = replace(failure, message=f"the case {failure.message}")
@@ -155,8 +155,8 @@ class Supervisor:
     def pytest_internalerror(
         self, excrepr: object, excinfo: pytest.ExceptionInfo[BaseException]
     ) -> bool:
-        if is_full(excinfo.value):
-            self._stop(str(no_room(excinfo.value)))
+        if is_disk_full(excinfo.value):
+            self._stop(str(disk_full_error(excinfo.value)))
         self._stop(f"the runner failed:\n{excrepr}")
 
     @pytest.hookimpl(tryfirst=True)

@@ -11,7 +11,7 @@ from typing import Any
 
 import pytest
 
-from pyjm._errors import NoRoomError
+from pyjm._errors import DiskFullError
 
 from ..case import Case
 from ..reports.json_format import record_json
@@ -39,7 +39,7 @@ class CaseItem(pytest.Item):
     def runtest(self) -> None:
         try:
             record = self._worker.executor.run(self._case, self._build)
-        except NoRoomError as error:
+        except DiskFullError as error:
             self._send(failed=True, stop_because=str(error))
         else:
             self._send(failed=record.outcome in FAILURES, record=record_json(record))

@@ -85,7 +85,7 @@ class Array(HoldsView, ComparedByValue, MatmulOperand):
                 offset += position % length * stride
             else:
                 raise IndexError(f"index {digits(position)} is outside an axis of {length}.")
-        return Array(self._view.laid_out(shape, strides, offset))
+        return Array(self._view.as_strided(shape, strides, offset))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:
@@ -96,7 +96,7 @@ class Array(HoldsView, ComparedByValue, MatmulOperand):
     def __sycl_usm_array_interface__(self) -> dict[str, Any]:
         if self.dtype.name == "bfloat16":
             raise AttributeError("the USM array interface has no bfloat16. Use DLPack.")
-        start = _handed_out(self._view).byte_range().start
+        start = _exported(self._view).byte_range().start
         return {
             "version": 1,
             "data": (start, not self._view.writable),  # dpnp reads this flag as "read-only"
@@ -115,7 +115,7 @@ class Array(HoldsView, ComparedByValue, MatmulOperand):
             raise AttributeError("__usm_ndarray__")
         offset = (self._view.pointer - buffer.pointer) // self.dtype.itemsize
         return tensors.usm_ndarray(
-            self.shape, self.dtype, strides=self.strides, buffer=buffer.hand_out(), offset=offset
+            self.shape, self.dtype, strides=self.strides, buffer=buffer.export(), offset=offset
         )
 
     def __dlpack_device__(self) -> tuple[int, int]:
@@ -139,7 +139,7 @@ class Array(HoldsView, ComparedByValue, MatmulOperand):
         elif copy:
             view = dense_copy(view)
         return dlpack.to_dlpack(
-            _handed_out(view), versioned=max_version is not None and max_version[0] >= 1
+            _exported(view), versioned=max_version is not None and max_version[0] >= 1
         )
 
     def __repr__(self) -> str:
@@ -147,7 +147,7 @@ class Array(HoldsView, ComparedByValue, MatmulOperand):
         return f"<pyjm.Array {self.dtype} {self.shape}, strides {self.strides}, on {device}>"
 
 
-def _handed_out(view: View) -> View:
+def _exported(view: View) -> View:
     if isinstance(view.owner, DeviceBuffer):
-        view.owner.hand_out()
+        view.owner.export()
     return view

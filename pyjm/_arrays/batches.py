@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pyjm._arrays.address import CxxBatchAxis, CxxBatchedView, CxxMatrixView
 from pyjm._arrays.subarrays import split
-from pyjm._arrays.transfer import within_reach
+from pyjm._arrays.transfer import device_accessible
 from pyjm._arrays.view import View, view_of_host
 from pyjm._devices.target import Target
 
@@ -32,9 +32,6 @@ class BatchedView(NamedTuple):
         first = CxxMatrixView(self.view.pointer, *self.view.strides[-2:])
         return CxxBatchedView(first, self.outer.as_struct(), self.inner.as_struct())
 
-    def __bytes__(self) -> bytes:
-        return bytes(self.as_struct())
-
 
 def merge_axes(views: Sequence[View], kept: int = 0) -> list[View]:
     """Joins neighbouring axes wherever all the views allow it. The last `kept` stay as they are."""
@@ -52,7 +49,7 @@ def merge_axes(views: Sequence[View], kept: int = 0) -> list[View]:
             shape.append(length)
             steps.append(step)
     return [
-        view.laid_out(
+        view.as_strided(
             (*shape, *view.shape[count:]), (*(s[i] for s in steps), *view.strides[count:])
         )
         for i, view in enumerate(views)
@@ -64,7 +61,7 @@ def leading_axis(view: View, kept: int, target: Target) -> BatchAxis:
     if view.ndim <= kept + 1:
         return BatchAxis(view.strides[0] if view.ndim > kept else 0)
     offsets = split(view, range(view.ndim - kept, view.ndim)).offsets
-    return BatchAxis(1, within_reach(view_of_host(offsets), target))
+    return BatchAxis(1, device_accessible(view_of_host(offsets), target))
 
 
 def batch_matrices(views: Sequence[View], target: Target) -> tuple[int, int, list[BatchedView]]:

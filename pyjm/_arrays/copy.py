@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 from pyjm._arithmetic import divide_up
 from pyjm._arrays.address import CxxBatchedView
 from pyjm._arrays.batches import batch_matrices, merge_axes
-from pyjm._arrays.transfer import allocate, download_span, within_reach
+from pyjm._arrays.transfer import allocate, device_accessible, download_span
 from pyjm._arrays.view import View
-from pyjm._compiler.source import Source, kernel_source
+from pyjm._compiler.source import Source
 from pyjm._compiler.structs import CxxStruct, Int64
+from pyjm._devices.backends import PORTABLE
 from pyjm._devices.loading import load_kernel
 from pyjm._devices.target import Target, resolve_target
 
@@ -38,14 +39,14 @@ def copy_source() -> Source:
         for bits in (8, 16, 32, 64)
     )
     checks = CxxBatchedView.static_asserts("std::uint8_t") + _CopyExtent.static_asserts()
-    return kernel_source(checks + body, arch="pvc", backend="portable", includes=["arrays/copy.hpp"])
+    return PORTABLE.source(checks + body, arch="pvc", includes=["arrays/copy.hpp"])
 
 
 def copy(dest: View, source: View, target: Target) -> None:
-    """`dest` must be within the device's reach, and must not overlap `source`."""
+    """`dest` must be accessible to the device, and must not overlap `source`."""
     if dest.size == 0:
         return
-    source = within_reach(source, target)
+    source = device_accessible(source, target)
     order = sorted(range(dest.ndim), key=lambda axis: -abs(dest.strides[axis]))
     views = merge_axes([dest.transposed(order), source.transposed(order)])
     while views[0].ndim < 2:
@@ -56,11 +57,13 @@ def copy(dest: View, source: View, target: Target) -> None:
     outer, inner, batched = batch_matrices(views, target)
     rows, cols = views[0].shape[-2:]
     work_groups = min(outer * inner * rows * divide_up(cols, _PIECE_COLS), _MOST_WORK_GROUPS)
+    extent = _CopyExtent(outer, inner, rows, cols, _PIECE_COLS)
+    arguments = [*(view.as_struct() for view in batched), extent]
     load_kernel(copy_source(), f"copy_{8 * dest.dtype.itemsize}", target.queue).launch(
         target.queue,
         [work_groups * _WORK_GROUP_SIZE],
         [_WORK_GROUP_SIZE],
-        [*map(bytes, batched), bytes(_CopyExtent(outer, inner, rows, cols, _PIECE_COLS))],
+        [bytes(argument) for argument in arguments],
     )
 
 

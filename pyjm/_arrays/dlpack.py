@@ -20,7 +20,7 @@ _TYPES = {
 _NAMES = {(*code, 1): name for name, code in _TYPES.items()}
 
 
-class _Loan(NamedTuple):
+class _ProducerMemory(NamedTuple):
     """The owner of a producer's memory."""
 
     capsule: object  # gives the memory back when it is dropped
@@ -47,7 +47,7 @@ def view_of_dlpack(tensor: Any, name: str) -> View:
         taken["shape"],
         taken["strides"] or dense_strides(taken["shape"]),
         dtype_of(_NAMES[taken["type"]]),
-        _Loan(taken["owner"], tensor),
+        _ProducerMemory(taken["owner"], tensor),
         writable=not taken["read_only"],
     )
     if view.pointer == 0 and view.size:

@@ -7,8 +7,8 @@ import numpy as np
 from pyjm._arrays.array import Array
 from pyjm._arrays.copy import copy
 from pyjm._arrays.interop import locate
-from pyjm._arrays.pytorch import announce_write
-from pyjm._arrays.transfer import allocate, download_span, workspace
+from pyjm._arrays.pytorch import notify_autograd
+from pyjm._arrays.transfer import allocate, allocate_scratch, download_span
 from pyjm._arrays.view import Shape, View, is_addressable, view_of_host
 from pyjm._devices.target import Target, resolve_target, shares_host_memory
 
@@ -38,7 +38,7 @@ class Output:
         self._stays_on_device = any(queue is not None for queue in queues.values())
         if given is not None:
             self._require_fit(given, shape, dtype)
-            announce_write(self._given)
+            notify_autograd(self._given)
             reachable = isinstance(memory, View) or (
                 shares_host_memory(target) and memory is not None and is_addressable(memory)
             )
@@ -50,7 +50,7 @@ class Output:
         if given is None and self._stays_on_device:
             self._view = allocate(shape, dtype, target.queue)
         else:
-            self._view = workspace(shape, dtype, target)
+            self._view = allocate_scratch(shape, dtype, target)
         return self._view, target
 
     def _require_fit(self, given: View, shape: Shape, dtype: np.dtype[Any]) -> None:

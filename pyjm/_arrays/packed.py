@@ -24,22 +24,11 @@ class Packed(ComparedByValue, MatmulOperand):
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("make a Packed with pyjm.pack.")
 
-    @classmethod
-    def _of(cls, storage: object, depth: int) -> "Packed":
-        """`storage` must be as `packed_copy` lays it out: kernels rely on that."""
-        packed = object.__new__(cls)
-        packed._storage, packed._view, packed._depth = storage, as_view(storage), depth
-        return packed
-
-    @property
-    def _per_word(self) -> int:
-        return element_of(self.dtype).per_word
-
     @property
     def shape(self) -> Shape:
         """The logical shape, (..., K, N)."""
         *batch, _, stored_cols = self._view.shape
-        return (*batch, self._depth, stored_cols // self._per_word)
+        return (*batch, self._depth, stored_cols // element_of(self.dtype).per_word)
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -61,19 +50,31 @@ class Packed(ComparedByValue, MatmulOperand):
         return f"<pyjm.Packed {self.dtype} {self.shape}>"
 
 
+def make_packed(storage: object, depth: int) -> Packed:
+    """`storage` must be as `packed_copy` lays it out: kernels rely on that. `depth` is K."""
+    packed = object.__new__(Packed)
+    packed._storage, packed._view, packed._depth = storage, as_view(storage), depth
+    return packed
+
+
+def storage_view(packed: Packed) -> View:
+    """The packed memory. A property would be public for good."""
+    return packed._view
+
+
 def _on_host(words: NDArray[Any], depth: int) -> Packed:
     """Pickles name this function."""
     *leading, cols = words.shape
     stride = round_up(cols, _cxx_rules.SURFACE_ALIGNMENT_BYTES // words.itemsize)
     storage = np.zeros((*leading, stride), words.dtype)[..., :cols]
     storage[...] = words
-    return Packed._of(storage, depth)
+    return make_packed(storage, depth)
 
 
 def split_words(storage: View, per_word: int) -> View:
     """Packed memory as (..., K/v, v, N), so that logical row k is at [k // v, k % v]."""
     *batch, word_rows, stored_cols = storage.shape
-    return storage.laid_out(
+    return storage.as_strided(
         (*batch, word_rows, per_word, stored_cols // per_word),
         (*storage.strides[:-1], 1, per_word),
     )

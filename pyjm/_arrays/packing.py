@@ -10,7 +10,7 @@ from pyjm._arrays.array import Array
 from pyjm._arrays.copy import copy, download
 from pyjm._arrays.creation import allocate_padded
 from pyjm._arrays.interop import as_view
-from pyjm._arrays.packed import Packed, split_words
+from pyjm._arrays.packed import Packed, make_packed, split_words, storage_view
 from pyjm._arrays.transfer import download_span
 from pyjm._arrays.view import View, view_of_host
 from pyjm._devices.target import Target, resolve_target
@@ -33,18 +33,19 @@ def pack(b: object, *, target: Target | None = None) -> Packed:
         raise ValueError(f"b has shape {view.shape}, but must be a matrix (..., K, N).")
     storage = packed_copy(view, resolve_target(target, {"b": view.queue}))
     memory = download_span(storage) if view.queue is None else Array(storage)
-    return Packed._of(memory, depth=view.shape[-2])
+    return make_packed(memory, depth=view.shape[-2])
 
 
 def unpack(packed: Packed, *, target: Target | None = None) -> Any:
     """The matrix that `pack` was given."""
     if not isinstance(packed, Packed):
         raise TypeError(f"packed must be the result of pyjm.pack, not {type(packed).__name__}.")
-    target = resolve_target(target, {"packed": packed._view.queue})
+    storage = storage_view(packed)
+    target = resolve_target(target, {"packed": storage.queue})
     logical = allocate_padded(packed.shape, packed.dtype, target)
-    for words, rows in _matching_parts(split_words(packed._view, packed._per_word), logical):
+    for words, rows in _matching_parts(split_words(storage, _PER_WORD[packed.dtype.name]), logical):
         copy(rows, words, target)
-    return download(logical) if packed._view.queue is None else Array(logical)
+    return download(logical) if storage.queue is None else Array(logical)
 
 
 def packed_copy(logical: View, target: Target) -> View:
@@ -53,7 +54,7 @@ def packed_copy(logical: View, target: Target) -> View:
     shape = (*batch, divide_up(depth, per_word), cols * per_word)
     storage = allocate_padded(shape, logical.dtype, target)
     if depth % per_word:
-        last_words = Array(storage)[..., -1, :]._view
+        last_words = as_view(Array(storage)[..., -1, :])
         zero = view_of_host(np.zeros((), logical.dtype))
         copy(last_words, zero.broadcast_to(last_words.shape), target)
     for words, rows in _matching_parts(split_words(storage, per_word), logical):
@@ -71,6 +72,6 @@ def _matching_parts(words: View, logical: View) -> Iterator[tuple[View, View]]:
     for first, count, rows in ((0, whole, per_word), (whole, 1, rest)):
         shape = (*batch, count, rows, cols)
         yield (
-            words.laid_out(shape, words.strides, first * words.strides[-3]),
-            logical.laid_out(shape, strides, first * per_word * row_stride),
+            words.as_strided(shape, words.strides, first * words.strides[-3]),
+            logical.as_strided(shape, strides, first * per_word * row_stride),
         )

@@ -34,7 +34,7 @@ def no_memory(name: str) -> ValueError:
     return ValueError(f"{name} has a shape but no memory. Pass a tensor that holds its values.")
 
 
-def announce_write(array: object) -> None:
+def notify_autograd(array: object) -> None:
     """So that autograd refuses to use values that it saved before, as after any in-place call."""
     tensor: Any = array
     if is_tensor(tensor) and not tensor.is_inference():  # those have no count, and are never saved

@@ -22,7 +22,7 @@ def allocate(
     return View(buffer.pointer, shape, strides, dtype, buffer, queue)
 
 
-def workspace(shape: Shape, dtype: np.dtype[Any], target: Target) -> View:
+def allocate_scratch(shape: Shape, dtype: np.dtype[Any], target: Target) -> View:
     """Memory for a kernel's own use. The host's is much the quicker to allocate."""
     if shares_host_memory(target):
         return view_of_host(np.empty(shape, dtype))
@@ -39,7 +39,7 @@ def upload(array: NDArray[Any], queue: dpctl.SyclQueue) -> View:
     return view
 
 
-def within_reach(view: View, target: Target) -> View:
+def device_accessible(view: View, target: Target) -> View:
     """The same values where the device can read them. A broadcast array is not expanded."""
     if view.queue is not None or shares_host_memory(target):
         return view

@@ -39,17 +39,17 @@ class View(NamedTuple):
     def size(self) -> int:
         return math.prod(self.shape)
 
-    def laid_out(self, shape: Sequence[int], strides: Sequence[int], offset: int = 0) -> "View":
+    def as_strided(self, shape: Sequence[int], strides: Sequence[int], offset: int = 0) -> "View":
         pointer = self.pointer + offset * self.dtype.itemsize
         return View(pointer, tuple(shape), tuple(strides), *self[3:])
 
     def transposed(self, axes: Sequence[int]) -> "View":
         """Axes that are left out must have length 1, or be taken at index 0."""
-        return self.laid_out([self.shape[a] for a in axes], [self.strides[a] for a in axes])
+        return self.as_strided([self.shape[a] for a in axes], [self.strides[a] for a in axes])
 
     def with_new_axis(self, axis: int) -> "View":
         shape, strides = self.shape, self.strides
-        return self.laid_out(
+        return self.as_strided(
             (*shape[:axis], 1, *shape[axis:]), (*strides[:axis], 0, *strides[axis:])
         )
 
@@ -65,7 +65,7 @@ class View(NamedTuple):
                 "from the right, each of its axes must have that length or 1."
             )
         kept = (0 if n == 1 else stride for n, stride in zip(self.shape, self.strides, strict=True))
-        return self.laid_out(shape, (*[0] * added, *kept))
+        return self.as_strided(shape, (*[0] * added, *kept))
 
     def without_repeats(self, axes: int | None = None) -> "View":
         """Undoes broadcasting, in the first `axes` axes or in all."""
@@ -73,7 +73,7 @@ class View(NamedTuple):
         for axis, stride in enumerate(self.strides[:axes]):
             if stride == 0:
                 shape[axis] = min(shape[axis], 1)
-        return self.laid_out(shape, self.strides)
+        return self.as_strided(shape, self.strides)
 
     def byte_range(self) -> range:
         if self.size == 0:

@@ -9,7 +9,6 @@ from rich.console import Console
 from rich.table import Table
 
 from pyjm._console import plain_console
-from pyjm._devices.target import profile_of
 from pyjm._hardware.profiles import Combination, profile_named
 
 
@@ -41,7 +40,8 @@ def run(args: argparse.Namespace) -> int:
 
 def _print_devices(console: Console) -> None:
     from pyjm._devices import discovery
-    from pyjm._devices.target import Target
+    from pyjm._devices.backends import NATIVE
+    from pyjm._devices.target import Target, profile_of
 
     default = discovery.default_device()
     targets = [Target(device) for device in discovery.all_devices()]
@@ -49,8 +49,9 @@ def _print_devices(console: Console) -> None:
     for target in targets:
         name = discovery.name_of(target.device)
         marker = " (default)" if target.device == default else ""
-        obstacle = target._obstacle_to_native()
-        combinations = (profile_of(target) if obstacle else target._hardware).combinations
+        hardware = discovery.hardware_of(target.device)
+        obstacle = NATIVE.why_unavailable(hardware, profile_of(target))
+        combinations = (profile_of(target) if obstacle else hardware).combinations
         origin = "those of the profile" if obstacle else "as the device reports them"
         console.print(f"{name}{marker}: {target.device.name}")
         console.print(f"  driver        {target.device.driver_version}")

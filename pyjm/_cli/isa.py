@@ -12,8 +12,9 @@ from pyjm._compiler import user_headers
 from pyjm._compiler.images import Image
 from pyjm._compiler.isa.build import compiler_version, machine_code
 from pyjm._compiler.isa.code import Counts, KernelCode
-from pyjm._compiler.source import LARGE_REGISTERS, kernel_source
+from pyjm._compiler.source import LARGE_REGISTERS
 from pyjm._compiler.spirv import entry_points, require_whole
+from pyjm._devices.backends import NATIVE
 from pyjm._errors import CompileError
 from pyjm._hardware.profiles import Profile, profile_named
 
@@ -65,11 +66,10 @@ def _translate(args: argparse.Namespace, profile: Profile) -> dict[str, Image]:
             raise ValueError(f"{profile.name} has no tiles at sub-group size {lanes}. Use {sizes}.")
         options.append(f"-fsycl-default-sub-group-size={lanes}")  # overrides a kernel's own
     include = f'#include "{path}"'
-    source = kernel_source(
+    source = NATIVE.source(
         # The placeholder gives the compiler something to write when the file has no kernel.
         f"{include} {user_headers.stamp(include, options)}\nPYJM_KERNEL(1) {_PLACEHOLDER}() {{}}",
         arch=profile.name,
-        backend="native",
         sub_group_size=lanes or profile.sub_group_size,
         options=options,
     )

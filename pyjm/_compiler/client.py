@@ -13,7 +13,7 @@ import threading
 from multiprocessing import Pipe
 from pathlib import Path
 
-from pyjm._compiler.disk_space import no_room, require_room
+from pyjm._compiler.disk_space import disk_full_error, require_disk_space
 from pyjm._errors import CompileError, DeviceError
 from pyjm._oneapi.forks import require_unforked
 from pyjm._oneapi.libraries import FOLDER
@@ -53,7 +53,7 @@ class _Server:
             self.output = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115  (the child's too)
             self.folder = tempfile.mkdtemp(prefix="pyjm-")
         except OSError as error:
-            raise no_room(error) from None
+            raise disk_full_error(error) from None
         self.connection, far_end = Pipe()
         # Our folder comes first: the compilers open their libraries by bare name, and another
         # oneAPI's would silently build wrong kernels.
@@ -106,7 +106,7 @@ class _Server:
             self.process.wait()
             raise
         if isinstance(reply, OSError):
-            raise no_room(reply)
+            raise disk_full_error(reply)
         if isinstance(reply, str):
             raise CompileError("the kernel did not build.", f"{reply}\n{self._printed()}".strip())
         return reply
@@ -114,9 +114,9 @@ class _Server:
     def _crash(self) -> CompileError | DeviceError:
         status = self.process.wait()
         try:
-            require_room(Path(self.folder))
+            require_disk_space(Path(self.folder))
         except OSError as error:
-            return no_room(error)
+            return disk_full_error(error)
         cause = signal.strsignal(-status) if status < 0 else f"exit status {status}"
         return CompileError(f"the compiler crashed ({cause}).", self._printed())
 

@@ -6,21 +6,21 @@ import tempfile
 from pathlib import Path
 from typing import TypeGuard
 
-from pyjm._errors import NoRoomError
+from pyjm._errors import DiskFullError
 
 
-def require_room(folder: Path) -> None:
+def require_disk_space(folder: Path) -> None:
     """Raises OSError if the disk is full."""
-    (folder / "room").write_bytes(bytes(4096))
+    (folder / "free-space-probe").write_bytes(bytes(4096))
 
 
-def is_full(error: BaseException) -> TypeGuard[OSError]:
+def is_disk_full(error: BaseException) -> TypeGuard[OSError]:
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
-def no_room(error: OSError) -> NoRoomError:
+def disk_full_error(error: OSError) -> DiskFullError:
     place = tempfile.tempdir or os.environ.get("TMPDIR") or "/tmp"
-    return NoRoomError(
+    return DiskFullError(
         f"the compiler cannot write its temporary files in {place}: {error.strerror}. Make room "
         "there, or set TMPDIR to another folder."
     )

@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from pyjm._compiler import images, sycl_jit
-from pyjm._compiler.disk_space import require_room
+from pyjm._compiler.disk_space import require_disk_space
 
 
 def translate(text: str, options: list[str], instantiations: list[str]) -> dict[str, bytes]:
@@ -18,7 +18,7 @@ def translate(text: str, options: list[str], instantiations: list[str]) -> dict[
     try:
         compiled = sycl_jit.compile_source(text, options, instantiations)
     except ValueError:
-        require_room(Path.cwd())  # then the source is not to blame
+        require_disk_space(Path.cwd())  # then the source is not to blame
         raise
     kernels: dict[str, images.Image] = {}
     for image in compiled:

@@ -2,7 +2,6 @@
 
 import hashlib
 import time
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,34 +15,8 @@ _SECONDS_BETWEEN_LOOKS = 1.0
 @dataclass(frozen=True)
 class Source:
     text: str
-    options: tuple[str, ...] = ()  # for the SYCL compiler
+    options: tuple[str, ...] = ()  # for the SYCL compiler, which passes `-Xs OPTION` to the driver
     instantiations: tuple[str, ...] = ()  # template kernels to instantiate
-    device_options: tuple[str, ...] = ()  # for the driver's compiler
-
-
-def kernel_source(
-    body: str,
-    *,
-    arch: str,
-    backend: str,
-    includes: Iterable[str] = (),
-    sub_group_size: int = 0,
-    checks: bool = False,
-    unroll: bool = False,
-    options: Iterable[str] = (),
-) -> Source:
-    settings = {
-        "PORTABLE": int(backend == "portable"),
-        "ARCH": arch,
-        "SUB_GROUP_SIZE": sub_group_size,
-        "CHECKS": int(checks),
-        "UNROLL": int(unroll),
-    }
-    # DPC++'s own matrix functions convert bfloat16 through its device library.
-    library = ["bfloat16_library.hpp"] if backend == "native" else []
-    lines = [f"#define PYJM_{name} {value}" for name, value in settings.items()]
-    lines += [f"#include <{name}>" for name in ("entry.hpp", *library, *includes)]
-    return Source("\n".join([*lines, body]), tuple(options))
 
 
 def read_headers_digest() -> str:

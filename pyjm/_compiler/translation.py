@@ -45,20 +45,16 @@ def _translate(source: Source, _headers: str) -> dict[str, Image]:
     headers = read_headers_digest()
     key = _translation_key(source, headers)
     if (files := disk.read(key)) is None:
-        options = _options_of(source) + [f"-I{folder}" for folder in _paths.include_folders()]
+        includes = [f"-I{folder}" for folder in _paths.include_folders()]
+        options = [*_OPTIONS, *source.options, *includes]
         files = run_compiler("translate", source.text, options, list(source.instantiations))
         if headers == read_headers_digest():  # else nobody knows which version was compiled
             disk.write(key, files)
     return images.from_files(files)
 
 
-def _options_of(source: Source) -> list[str]:
-    for_driver = [word for option in source.device_options for word in ("-Xs", option)]
-    return [*_OPTIONS, *source.options, *for_driver]
-
-
 def _translation_key(source: Source, headers: str) -> str:
-    options = _options_of(source)
+    options = [*_OPTIONS, *source.options]
     return disk.key_of(
         "images", source.text, options, source.instantiations, headers, runtime_version()
     )

@@ -1,12 +1,12 @@
 """Finding devices, and what matrix hardware they have."""
 
-from dataclasses import dataclass
 from functools import cache
 
 from pyjm._compiler.driver_options import Driver
-from pyjm._devices.signals import handlers_kept
+from pyjm._devices.hardware import Hardware
+from pyjm._devices.signals import preserve_signal_handlers
 from pyjm._errors import DeviceError
-from pyjm._hardware.profiles import PROFILES, Combination, Profile, read_combinations
+from pyjm._hardware.profiles import PROFILES, read_combinations
 from pyjm._oneapi.installation import cpu_driver
 from pyjm._oneapi.level_zero import old_loader_advice
 from pyjm._oneapi.libraries import dpctl, require_unforked, sycl
@@ -21,13 +21,6 @@ _NO_LEVEL_ZERO = (
     "Only OpenCL shows a GPU, while SYCL programs prefer Level Zero. That needs the packages "
     "libze-intel-gpu1 and libze1 (1.21 or later), and an ONEAPI_DEVICE_SELECTOR that allows it."
 )
-
-
-@dataclass(frozen=True)
-class Hardware:
-    architecture: str  # as DPC++ names it
-    profile: Profile | None
-    combinations: tuple[Combination, ...]  # what the device itself reports
 
 
 @cache
@@ -113,7 +106,7 @@ def queue_for(device: object) -> dpctl.SyclQueue:
             f"dpctl.SyclQueue, not {shown(device)}."
         )
     try:
-        with handlers_kept():
+        with preserve_signal_handlers():
             return dpctl.get_device_cached_queue(device)
     except dpctl.SyclQueueCreationError:
         raise _did_not_start(device) from None

@@ -14,41 +14,41 @@ _MOST_BYTES_REUSED = 1 << 20
 
 
 @lru_cache(maxsize=64)
-def _spares(queue: dpctl.SyclQueue, size: int) -> deque[dpctl.memory.MemoryUSMDevice]:
-    """Intel's runtime leaks a record for each address it has ever given out, so few are used."""
+def _pool_of(queue: dpctl.SyclQueue, size: int) -> deque[dpctl.memory.MemoryUSMDevice]:
+    """Freed allocations of this size. Intel's runtime leaks a record for each new address."""
     return deque(maxlen=8)
 
 
 class DeviceBuffer:
-    """An allocation that starts on a 64-byte line, and is given up with its last reference."""
+    """An allocation that starts on a 64-byte line, and is released with its last reference."""
 
-    _home: deque[dpctl.memory.MemoryUSMDevice] | None = None
+    _pool: deque[dpctl.memory.MemoryUSMDevice] | None = None
 
     def __init__(self, queue: dpctl.SyclQueue, nbytes: int) -> None:
         require_unforked()
         self.queue = queue
         self.nbytes = nbytes
         if nbytes > queue.sycl_device.max_mem_alloc_size:
-            raise self._refusal()
+            raise self._allocation_error()
         if nbytes > _MOST_BYTES_REUSED:
             self._usm = self._allocate(nbytes)
         else:
             size = 1 << max(nbytes - 1, 0).bit_length()
-            spares = _spares(queue, size)
+            pool = _pool_of(queue, size)
             try:
-                self._usm = spares.pop()
+                self._usm = pool.pop()
             except IndexError:
                 self._usm = self._allocate(size)
-            self._home = spares
+            self._pool = pool
         self.pointer: int = self._usm.__sycl_usm_array_interface__["data"][0]
 
     def __del__(self) -> None:
-        if self._home is not None:
-            self._home.append(self._usm)
+        if self._pool is not None:
+            self._pool.append(self._usm)
 
-    def hand_out(self) -> dpctl.memory.MemoryUSMDevice:
-        """Another library, or a kernel of its, may outlive this buffer. So it is never reused."""
-        self._home = None
+    def export(self) -> dpctl.memory.MemoryUSMDevice:
+        """The USM allocation, for a library that may use it for longer. It is never reused."""
+        self._pool = None
         return self._usm
 
     def _allocate(self, size: int) -> dpctl.memory.MemoryUSMDevice:
@@ -57,9 +57,9 @@ class DeviceBuffer:
                 size, alignment=_cxx_rules.SURFACE_ALIGNMENT_BYTES, queue=self.queue
             )
         except dpctl.memory.USMAllocationError:
-            raise self._refusal() from None
+            raise self._allocation_error() from None
 
-    def _refusal(self) -> MemoryError:
+    def _allocation_error(self) -> MemoryError:
         device = self.queue.sycl_device
         return MemoryError(
             f"cannot allocate {digits(self.nbytes)} bytes on {device.name}, which allows "
@@ -67,7 +67,7 @@ class DeviceBuffer:
             "smaller pieces."
         )
 
-    def _span(self, array: NDArray[Any], offset: int) -> int:
+    def _address_for(self, array: NDArray[Any], offset: int) -> int:
         if not array.flags.forc or not 0 <= offset <= self.nbytes - array.nbytes:
             raise ValueError(
                 f"a transfer must be contiguous and inside the buffer's {self.nbytes} bytes, but "
@@ -77,8 +77,8 @@ class DeviceBuffer:
 
     def write(self, array: NDArray[Any], offset: int = 0) -> None:
         if array.nbytes:
-            sycl.copy(self.queue, self._span(array, offset), array.ctypes.data, array.nbytes)
+            sycl.copy(self.queue, self._address_for(array, offset), array.ctypes.data, array.nbytes)
 
     def read(self, array: NDArray[Any], offset: int = 0) -> None:
         if array.nbytes:
-            sycl.copy(self.queue, array.ctypes.data, self._span(array, offset), array.nbytes)
+            sycl.copy(self.queue, array.ctypes.data, self._address_for(array, offset), array.nbytes)

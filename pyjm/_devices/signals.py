@@ -14,7 +14,7 @@ _lock = threading.Lock()
 
 
 @contextlib.contextmanager
-def handlers_kept() -> Iterator[None]:
+def preserve_signal_handlers() -> Iterator[None]:
     saved = {
         signal.Signals[name].value: ctypes.create_string_buffer(_SIGACTION_BYTES) for name in _KEPT
     }

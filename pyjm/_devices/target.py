@@ -5,14 +5,16 @@ from functools import lru_cache
 
 from pyjm._arguments import one_of
 from pyjm._devices import discovery
-from pyjm._devices.backends import BACKENDS, Backend
+from pyjm._devices.backends import BACKENDS, NATIVE, Backend
+from pyjm._devices.hardware import Hardware
 from pyjm._devices.pending import finish_pending
 from pyjm._errors import DeviceError
 from pyjm._hardware.profiles import Profile, profile_named
 from pyjm._oneapi.libraries import dpctl, require_unforked
 from pyjm._wording import shown
 
-BACKEND_CHOICES = ("auto", *BACKENDS)
+_AUTO = "auto"
+BACKEND_CHOICES = (_AUTO, *BACKENDS)
 
 
 class Target:
@@ -31,16 +33,14 @@ class Target:
         self._device = self._queue.sycl_device
         self._hardware = discovery.hardware_of(self.device)
         self._profile: Profile = profile or self._hardware.profile or profile_named("pvc")
-        obstacle = self._obstacle_to_native()
-        if backend == "native" and obstacle:
-            raise DeviceError(
-                f"the native back end cannot run on {self.device.name}: {obstacle}. `pyjm devices` "
-                "lists what can; the portable back end runs anywhere."
+        self._backend = _choose_backend(backend, self._device, self._hardware, self._profile)
+        self._fallback_warning: str | None = None
+        if backend == _AUTO and self._hardware.profile and not self._hardware.combinations:
+            # The device should have matrix hardware, so its driver is probably broken.
+            self._fallback_warning = (
+                f"pyjm falls back to the {self.backend} back end on {self.device.name}: "
+                f"{NATIVE.why_unavailable(self._hardware, self._profile)}."
             )
-        self._backend = "portable" if backend == "portable" or obstacle else "native"
-        self._lost_its_engine = (
-            backend == "auto" and bool(self._hardware.profile) and not self._hardware.combinations
-        )
         self._shares_host_memory = bool(
             self.device.is_cpu and self.device.has_aspect_usm_system_allocations
         )
@@ -56,21 +56,11 @@ class Target:
     @property
     def backend(self) -> str:
         """`native` or `portable`, never `auto`."""
-        return self._backend
+        return self._backend.name
 
     @property
     def arch(self) -> str:
         return self._profile.name
-
-    def _obstacle_to_native(self) -> str | None:
-        own = self._hardware.profile
-        if own is None:
-            return f"it has no matrix hardware that pyjm knows ({self._hardware.architecture})"
-        if not self._hardware.combinations:
-            return f"it is a {own.name} but reports no matrix combinations, so update its driver"
-        if own.combinations != self._profile.combinations:
-            return f"it is a {own.name}, and the profile asked for is {self.arch}"
-        return None
 
     def __reduce__(self) -> tuple[object, ...]:
         name = discovery.name_of(self.device)
@@ -86,6 +76,19 @@ class Target:
         return f"Target(device={name!r}, arch={self.arch!r}, backend={self.backend!r})"
 
 
+def _choose_backend(
+    name: str, device: dpctl.SyclDevice, hardware: Hardware, profile: Profile
+) -> Backend:
+    if name == _AUTO:
+        return next(it for it in BACKENDS.values() if not it.why_unavailable(hardware, profile))
+    if reason := BACKENDS[name].why_unavailable(hardware, profile):
+        raise DeviceError(
+            f"the {name} back end cannot run on {device.name}: {reason}. `pyjm devices` lists "
+            "what can; the portable back end runs anywhere."
+        )
+    return BACKENDS[name]
+
+
 # A property of Target would be public for good, so the rest of pyjm asks through these functions.
 
 
@@ -94,7 +97,7 @@ def profile_of(target: Target) -> Profile:
 
 
 def backend_of(target: Target) -> Backend:
-    return BACKENDS[target.backend]
+    return target._backend
 
 
 def shares_host_memory(target: Target) -> bool:
@@ -125,11 +128,6 @@ def resolve_target(target: object, queues: dict[str, dpctl.SyclQueue | None]) ->
                 f"it with pyjm.asarray(numpy.asarray({name}), target=...)."
             )
         finish_pending(queue)
-    if target._lost_its_engine:
-        warnings.warn(
-            f"pyjm falls back to the portable back end on {target.device.name}: "
-            f"{target._obstacle_to_native()}.",
-            RuntimeWarning,
-            stacklevel=3,
-        )
+    if target._fallback_warning:
+        warnings.warn(target._fallback_warning, RuntimeWarning, stacklevel=3)
     return target

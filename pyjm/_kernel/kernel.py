@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from pyjm._arguments import flag
-from pyjm._arrays.pytorch import announce_write
+from pyjm._arrays.pytorch import notify_autograd
 from pyjm._arrays.view import View
 from pyjm._compiler.source import Source
 from pyjm._compiler.user_headers import with_absolute_paths
 from pyjm._devices import loading
-from pyjm._devices.target import Target, profile_of, resolve_target
+from pyjm._devices.target import Target, backend_of, profile_of, resolve_target
 from pyjm._errors import DeviceError
 from pyjm._kernel import arguments
 from pyjm._kernel.arguments import Argument, ArrayArgument, LocalMemory
@@ -81,7 +81,7 @@ class Kernel:
         passed = [_for_launch(one, staging) for one in bound]
         for arg, parameter in zip(args, signature.parameters, strict=True):
             if parameter.passing == Passing.POINTER:
-                announce_write(arg)
+                notify_autograd(arg)
         try:
             outcome = module.launch(signature.entry, target, whole, group, passed, allocations)
         except RuntimeError as error:
@@ -92,7 +92,7 @@ class Kernel:
     def _translate(self, target: Target) -> tuple[Source, Signature]:
         key = (target.arch, target.backend)
         if key not in self._translated:
-            self._translated[key] = self._kernel.translate(profile_of(target), target.backend)
+            self._translated[key] = self._kernel.translate(profile_of(target), backend_of(target))
         return self._translated[key]
 
 

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass, replace
 
 from pyjm._compiler import user_headers
-from pyjm._compiler.source import Source, kernel_source
+from pyjm._compiler.source import Source
 from pyjm._compiler.spirv import required_sub_group_size
 from pyjm._compiler.translation import translate
+from pyjm._devices.backends import Backend
 from pyjm._errors import CompileError
 from pyjm._hardware.profiles import Profile
 from pyjm._kernel.signature import PROBES, Signature, read_signature
@@ -33,7 +34,7 @@ class UserKernel:
     checks: bool
     options: tuple[str, ...]
 
-    def translate(self, profile: Profile, backend: str) -> tuple[Source, Signature]:
+    def translate(self, profile: Profile, backend: Backend) -> tuple[Source, Signature]:
         """Portable tiles are best built for one size, but only a build tells which was asked for.
 
         So the size is guessed from the text, and a wrong guess costs a second build.
@@ -72,16 +73,15 @@ class UserKernel:
         # The name is used several times there, and its first error says it all.
         return _NAME_LABEL.join(renumbered.split(_NAME_LABEL)[:2])
 
-    def _source(self, profile: Profile, backend: str, lanes: int, *, impose: bool) -> Source:
+    def _source(self, profile: Profile, backend: Backend, lanes: int, *, impose: bool) -> Source:
         options = [f"-I{compat_folder()}", *(o for o in self.options if o not in _UNROLL)]
         if impose:  # despite its name, this overrides a kernel's sub_group_size property
             options.append(f"-fsycl-default-sub-group-size={lanes}")
-        source = kernel_source(
+        source = backend.source(
             f'#line 1 "{self._label}"\n{self.text}\n\n'
             f'#line 1 "{_NAME_LABEL}"\nPYJM_DETAIL_DESCRIBE({self.name}) '
             + user_headers.stamp(self.text, self.options),
             arch=profile.name,
-            backend=backend,
             includes=_INCLUDES,
             sub_group_size=lanes,
             checks=self.checks,

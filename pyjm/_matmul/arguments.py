@@ -8,7 +8,7 @@ import numpy as np
 from pyjm._arguments import one_of
 from pyjm._arrays.interop import as_view
 from pyjm._arrays.output import Output
-from pyjm._arrays.packed import Packed
+from pyjm._arrays.packed import Packed, storage_view
 from pyjm._arrays.scalars import scalar
 from pyjm._arrays.view import View, view_of_host
 from pyjm._hardware.elements import ELEMENTS, dtype_of, longest_int32_sum
@@ -37,7 +37,7 @@ class Arguments:
             raise TypeError("a is packed, but only b can be. Pass pyjm.unpack(a).")
         self.a = as_view(a, "a")
         self.b_is_packed = isinstance(b, Packed)
-        self.b = b._view if isinstance(b, Packed) else as_view(b, "b")
+        self.b = storage_view(b) if isinstance(b, Packed) else as_view(b, "b")
         self.b_shape = b.shape if isinstance(b, Packed) else self.b.shape
         self.mask = _mask(mask, mask_value)
         self.output = Output(out)

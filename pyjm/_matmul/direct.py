@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from pyjm._compiler.source import LARGE_REGISTERS, Source
+from pyjm._compiler.source import Source
 from pyjm._devices.target import Target
 from pyjm._matmul import launch
 from pyjm._matmul.launch import Batch
@@ -61,6 +61,4 @@ def direct_source(tuning: DirectTuning, types: ProductTypes, arch: str) -> Sourc
         },
         second_parameter="kernels::index",
     )
-    if tuning.sub_group.backend.uses_matrix_engine:
-        return replace(source, device_options=(LARGE_REGISTERS,))
-    return source
+    return replace(source, options=tuning.sub_group.backend.large_register_options)

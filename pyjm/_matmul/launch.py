@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pyjm._arithmetic import divide_up
 from pyjm._arrays.address import CxxBatchedView
 from pyjm._arrays.batches import BatchAxis, BatchedView, batch_matrices, leading_axis, merge_axes
-from pyjm._arrays.transfer import within_reach
+from pyjm._arrays.transfer import device_accessible
 from pyjm._arrays.view import View
 from pyjm._compiler.source import Source
 from pyjm._compiler.structs import AnyScalar, CxxStruct, Int64, Pointer
@@ -64,7 +64,7 @@ class Batch:
     def __init__(self, product: Product, target: Target) -> None:
         self._product = product
         wanted = (product.a, product.b, product.bias, product.mask, product.out)
-        views = [within_reach(view, target) for view in wanted if view is not None]
+        views = [device_accessible(view, target) for view in wanted if view is not None]
         if product.row_offsets is None:
             outer, inner, batched = batch_matrices(views, target)
         else:

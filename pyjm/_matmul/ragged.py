@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pyjm._arguments import integers
 from pyjm._arrays.copy import download
 from pyjm._arrays.interop import as_view
-from pyjm._arrays.transfer import within_reach
+from pyjm._arrays.transfer import device_accessible
 from pyjm._arrays.view import view_of_host
 from pyjm._devices.target import Target
 from pyjm._matmul.arguments import Arguments, batch_shape, require_same_depth
@@ -78,8 +78,8 @@ def ragged_matmul(
         given.scale,
         given.mask_value,
         given.b_is_packed,
-        within_reach(view_of_host(row_offsets), target),
-        None if col_offsets is None else within_reach(view_of_host(col_offsets), target),
+        device_accessible(view_of_host(row_offsets), target),
+        None if col_offsets is None else device_accessible(view_of_host(col_offsets), target),
     )
     run_product(product, target)
     return given.output.close()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyjm._arithmetic import divide_up, round_up
-from pyjm._arrays.transfer import within_reach, workspace
+from pyjm._arrays.transfer import allocate_scratch, device_accessible
 from pyjm._arrays.view import view_of_host
 from pyjm._compiler.source import Source
 from pyjm._compiler.structs import CxxStruct, Int64, Pointer
@@ -60,8 +60,10 @@ def run_staged(product: Product, tuning: Tuning, target: Target) -> None:
     operands = product.a.without_repeats().size + product.b.without_repeats().size
     budget = max(8 * operands, _LEAST_SCRATCH_BUDGET)
     staging = _plan_staging(tuning, batch.size, product.types.has_wide_total, budget, target)
-    scratch = workspace((staging.workers * staging.worker_bytes + CACHE_LINE,), _BYTES, target)
-    taken = within_reach(view_of_host(np.zeros(1, np.int64)), target)
+    scratch = allocate_scratch(
+        (staging.workers * staging.worker_bytes + CACHE_LINE,), _BYTES, target
+    )
+    taken = device_accessible(view_of_host(np.zeros(1, np.int64)), target)
     area = CxxStagingArea(
         memory=round_up(scratch.pointer, CACHE_LINE),
         bytes=staging.worker_bytes,

@@ -8,7 +8,7 @@ from pyjm._arrays.array import Array
 from pyjm._arrays.copy import copy
 from pyjm._arrays.creation import allocate_padded
 from pyjm._arrays.packing import packed_copy
-from pyjm._arrays.transfer import within_reach
+from pyjm._arrays.transfer import device_accessible
 from pyjm._arrays.view import View, view_of_host
 from pyjm._devices.target import Target, profile_of
 from pyjm._hardware.elements import ELEMENTS, Element
@@ -31,8 +31,12 @@ def with_legal_operands(product: Product, target: Target) -> Product | None:
         product.b_is_packed or _is_worth_a_surface(b, element, packed=element.per_word > 1)
     ):
         return None
-    a = within_reach(a, target)
-    b = _padded_copy(b, element, target) if _is_host_packed(product) else within_reach(b, target)
+    a = device_accessible(a, target)
+    b = (
+        _padded_copy(b, element, target)
+        if _is_host_packed(product)
+        else device_accessible(b, target)
+    )
 
     packs_b = product.b_is_packed
     if packs_b and not _is_legal(_whole_lines(b, element), element, target, whole_lines=True):
@@ -84,7 +88,7 @@ def _is_legal(view: View, element: Element, target: Target, whole_lines: bool = 
 def _whole_lines(packed: View, element: Element) -> View:
     """The kernel reads a packed row up to the end of its last line."""
     *leading, cols = packed.shape
-    return packed.laid_out((*leading, round_up(cols, _LINE // element.size)), packed.strides)
+    return packed.as_strided((*leading, round_up(cols, _LINE // element.size)), packed.strides)
 
 
 def _padded_copy(view: View, element: Element, target: Target) -> View:

@@ -16,7 +16,8 @@ from pyjm._arrays.interop import as_view
 from pyjm._arrays.scalars import scalar
 from pyjm._arrays.transfer import download_span, upload
 from pyjm._arrays.view import Shape
-from pyjm._compiler.source import Source, kernel_source
+from pyjm._compiler.source import Source
+from pyjm._devices.backends import PORTABLE
 from pyjm._devices.loading import load_kernel
 from pyjm._devices.target import Target, resolve_target
 from pyjm._errors import DeviceError
@@ -111,10 +112,9 @@ def group_scan_source(cxx_type: str, operator: str, dimensions: int, lanes: int)
         for scope, group in _SCOPES.items()
         for over in ("items", "range")
     )
-    return kernel_source(
+    return PORTABLE.source(
         f"using namespace pyjm::kernels;\nusing T = {cxx_type};\n{body}",
         arch="pvc",
-        backend="portable",
         includes=["group_scan.hpp"],
         sub_group_size=lanes,
     )

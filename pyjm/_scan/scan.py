@@ -13,9 +13,10 @@ from pyjm._arrays.interop import as_view
 from pyjm._arrays.output import Output
 from pyjm._arrays.scalars import scalar
 from pyjm._arrays.subarrays import normalize_axes
-from pyjm._arrays.transfer import within_reach, workspace
+from pyjm._arrays.transfer import allocate_scratch, device_accessible
 from pyjm._arrays.view import View
-from pyjm._compiler.source import Source, kernel_source
+from pyjm._compiler.source import Source
+from pyjm._devices.backends import PORTABLE
 from pyjm._devices.loading import load_kernel
 from pyjm._devices.target import Target
 from pyjm._scan.operators import operator_named
@@ -48,7 +49,7 @@ def scan(
     result, target = output.open(view.shape, view.dtype, {"x": view}, target, may_replace=view)
     if view.size:
         order = [*(other for other in range(view.ndim) if other != axis), axis]
-        lines = [each.transposed(order) for each in (within_reach(view, target), result)]
+        lines = [each.transposed(order) for each in (device_accessible(view, target), result)]
         _scan_lines(lines, scan_source(cxx_type, operator.name), settings, target)
     return output.close()
 
@@ -63,9 +64,7 @@ def scan_source(cxx_type: str, operator: str) -> Source:
         for step in ("total", "scan")
         for stride in ("contiguous", "strided")
     )
-    return kernel_source(
-        body, arch="pvc", backend="portable", includes=["scan_lines.hpp"], sub_group_size=_LANES
-    )
+    return PORTABLE.source(body, arch="pvc", includes=["scan_lines.hpp"], sub_group_size=_LANES)
 
 
 def _scan_lines(views: list[View], source: Source, settings: bytes, target: Target) -> None:
@@ -80,9 +79,9 @@ def _scan_lines(views: list[View], source: Source, settings: bytes, target: Targ
     share = divide_up(length, divide_up(wanted, lines))
     piece_length = max(round_up(share, _LANES), _SHORTEST_PIECE)
     pieces = divide_up(length, piece_length)
-    totals = workspace((lines * pieces if pieces > 1 else 1,), np.dtype(np.uint64), target)
+    totals = allocate_scratch((lines * pieces if pieces > 1 else 1,), np.dtype(np.uint64), target)
     numbers = struct.pack("Q6q", totals.pointer, outer, inner, rows, length, piece_length, pieces)
-    problem = b"".join([*map(bytes, batched), numbers, settings])
+    problem = b"".join([*(bytes(view.as_struct()) for view in batched), numbers, settings])
 
     stride = "contiguous" if all(view.strides[-1] == 1 for view in views) else "strided"
     items = min(lines * pieces, wanted) * _LANES

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pyjm._arguments import integer, optional_integer
 from pyjm._arrays.address import CxxWindow
 from pyjm._arrays.scalars import scalar
-from pyjm._devices.target import Target, profile_of, resolve_target
+from pyjm._devices.target import Target, backend_of, profile_of, resolve_target
 from pyjm._errors import DeviceError
 from pyjm._hardware.elements import element_of, tile_shape, use_named
 from pyjm._rules.access import Access
@@ -14,7 +14,7 @@ from pyjm._rules.combinations import require_mad
 from pyjm._rules.judge import judge
 from pyjm._rules.verdict import RestrictionError
 from pyjm._tiles.kernels import copy_kernel, mad_kernel, memory_kernel
-from pyjm._tiles.tile import RestingTile, Tile, TileType, target_of
+from pyjm._tiles.tile import Tile, TileBuffer, TileType, target_of
 
 
 def joint_matrix_fill(
@@ -40,7 +40,7 @@ def joint_matrix_fill(
     errors = judge(replace(window, height=height, width=width)).errors
     if out_of_range := [finding for finding in errors if finding.rule == "bounds"]:
         raise RestrictionError(out_of_range)
-    result = RestingTile(kind, target, scalar("value", value, kind.element.dtype))
+    result = TileBuffer(kind, target, scalar("value", value, kind.element.dtype))
     limits = (height or row + kind.shape[0], width or col + kind.shape[1], row, col)
     kernel = memory_kernel("fill", "checked" if checked else "offset", kind, target)
     kernel.run(result, CxxWindow(*limits))
@@ -67,8 +67,8 @@ def joint_matrix_mad(
     d = c._type if dtype is None else replace(c._type, element=element_of(dtype))
     names = (a._type.element.name, b._type.element.name, c._type.element.name, d.element.name)
     require_mad(profile_of(target), names, m, n, k)
-    result = RestingTile(d, target)
-    operands = [RestingTile(tile._type, target, tile._values) for tile in (a, b, c)]
+    result = TileBuffer(d, target)
+    operands = [TileBuffer(tile._type, target, tile._values) for tile in (a, b, c)]
     mad_kernel(d, a._type, b._type, c._type, target).run(result, *operands)
     return result.collect()
 
@@ -85,10 +85,10 @@ def joint_matrix_copy(
     )
     tile._type.require_in(target)
     kind.require_in(target)
-    if target.backend == "native" and profile_of(target).has_block_io:
+    if not backend_of(target).copies_between_lanes(profile_of(target)):
         _require_same_lanes(tile._type, kind, target)
-    result = RestingTile(kind, target)
-    copy_kernel(kind, tile._type, target).run(result, RestingTile(tile._type, target, tile._values))
+    result = TileBuffer(kind, target)
+    copy_kernel(kind, tile._type, target).run(result, TileBuffer(tile._type, target, tile._values))
     return result.collect()
 
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import SupportsBytes
 
 from pyjm._arrays.address import CxxMatrixView, CxxWindow
-from pyjm._compiler.source import Source, kernel_source
+from pyjm._compiler.source import Source
 from pyjm._devices.loading import load_kernel
-from pyjm._devices.target import Target, profile_of
+from pyjm._devices.target import Target, backend_of, profile_of
 from pyjm._errors import DeviceError
-from pyjm._hardware.gaps import find_gap
 from pyjm._hardware.operation import MadOperation, Operation
 from pyjm._tiles.tile import CxxTileBuffer, TileType
 
@@ -30,18 +29,18 @@ class TileKernel:
 
     @property
     def source(self) -> Source:
-        return kernel_source(
+        return backend_of(self.target).source(
             _PREAMBLE + self.definitions,
             arch=self.target.arch,
-            backend=self.target.backend,
-            includes=["tiles/tile_call.hpp"],
+            includes=["tiles/operations.hpp"],
             sub_group_size=profile_of(self.target).sub_group_size,
         )
 
     def run(self, *arguments: SupportsBytes) -> None:
         target = self.target
         # Some of these make the driver's compiler abort, so it never gets to see them.
-        if target.backend == "native" and (gap := find_gap(target.arch, self.operations)):
+        if gaps := backend_of(target).gaps(target.arch, self.operations):
+            gap = gaps[0]
             raise DeviceError(
                 f"this call needs {gap.what}, which {gap.compiler} cannot build for "
                 f"{target.arch} ({gap.message}). Use another shape or layout, or "
@@ -61,13 +60,13 @@ def memory_kernel(verb: str, form: str, kind: TileType, target: Target) -> TileK
     lines = [f"using call = {kind.cxx};"]
     for each in _forms(target):
         lines += [
-            f"PYJM_KERNEL(1) {each}_{way}(call::resting tile, memory_of<call> memory, window at) "
+            f"PYJM_KERNEL(1) {each}_{way}(call::buffer tile, memory_of<call> memory, window at) "
             f"{{ {way}_tile<call, form::{each}>(tile, memory, at); }}"
             for way in ("load", "store")
         ]
         if each != "fallback":
             lines.append(
-                f"PYJM_KERNEL(1) {each}_fill(call::resting tile, window at) "
+                f"PYJM_KERNEL(1) {each}_fill(call::buffer tile, window at) "
                 f"{{ fill_tile<call, form::{each}>(tile, at); }}"
             )
     operations = [
@@ -82,7 +81,7 @@ def _combining(
     name: str, kinds: Sequence[TileType], operations: list[Operation], target: Target
 ) -> TileKernel:
     """A kernel that loads all tiles but the first, calls `name`, and stores the first."""
-    parameters = ", ".join(f"{kind.cxx}::resting t{i}" for i, kind in enumerate(kinds))
+    parameters = ", ".join(f"{kind.cxx}::buffer t{i}" for i, kind in enumerate(kinds))
     call = f"{name}<{', '.join(kind.cxx for kind in kinds)}>"
     arguments = ", ".join(f"t{i}" for i in range(len(kinds)))
     operations.append(kinds[0].operation("store", "offset", target))

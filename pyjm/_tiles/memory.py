@@ -3,18 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pyjm._arrays.pytorch import announce_write
+from pyjm._arrays.pytorch import notify_autograd
 from pyjm._arrays.surface import Surface, surface_of
-from pyjm._devices.target import Target, profile_of, resolve_target
+from pyjm._devices.target import Target, backend_of, profile_of, resolve_target
 from pyjm._hardware.elements import element_of, tile_shape, use_named
 from pyjm._rules.verdict import enforce
 from pyjm._tiles.kernels import memory_kernel
 from pyjm._tiles.request import Request, judge_fallback
 from pyjm._tiles.staging import InPlace, device_memory
-from pyjm._tiles.tile import RestingTile, Tile, TileType, target_of
-
-# The warnings about accesses for which Intel's compiler makes code that drops elements.
-_LOSING_DATA = ("clipping", "single-row-alignment")
+from pyjm._tiles.tile import Tile, TileBuffer, TileType, target_of
 
 
 def joint_matrix_load(
@@ -44,7 +41,7 @@ def joint_matrix_load(
     target = resolve_target(target, {"src": surface.view.queue})
     request = Request(row_index, col_index, stride, layout, checked, height, width, fallback)
     kind, form, memory = _prepare(request, surface, kind, target, is_store=False)
-    result = RestingTile(kind, target)
+    result = TileBuffer(kind, target)
     memory.fetch()
     memory_kernel("load", form, kind, target).run(result, *memory.arguments)
     return result.collect()
@@ -71,8 +68,8 @@ def joint_matrix_store(
     _require_writable(surface)
     request = Request(row_index, col_index, stride, layout, checked, height, width, fallback)
     kind, form, memory = _prepare(request, surface, tile._type, target, is_store=True)
-    source = RestingTile(kind, target, tile._values)
-    announce_write(dest)
+    source = TileBuffer(kind, target, tile._values)
+    notify_autograd(dest)
     memory_kernel("store", form, kind, target).run(source, *memory.arguments)
     memory.write_back()
 
@@ -97,7 +94,7 @@ def _prepare(
     else:
         verdict = surface.judge(access)
         enforce(verdict, stacklevel=3)
-        if target.backend == "native" and any(it.rule in _LOSING_DATA for it in verdict.warnings):
+        if backend_of(target).needs_fallback(verdict):
             form = "fallback"
     return replace(kind, layout=access.layout), form, device_memory(surface, access, target)
 

@@ -115,13 +115,13 @@ def target_of(tiles: dict[str, object], target: Target | None) -> Target:
     return resolve_target(next(iter(targets.values())) if target is None else target, {})
 
 
-class CxxTileBuffer(CxxStruct, name="pyjm::kernels::resting_tile"):
+class CxxTileBuffer(CxxStruct, name="pyjm::kernels::tile_buffer"):
     values: Pointer
     stride: UInt64
 
 
-class RestingTile:
-    """`resting_tile` of the kernels: the buffer that carries a tile into a call, or out of it."""
+class TileBuffer:
+    """`tile_buffer` of the kernels: the buffer that carries a tile into a call, or out of it."""
 
     def __init__(self, kind: TileType, target: Target, values: NDArray[Any] | None = None) -> None:
         rows, cols = to_storage(*kind.shape, kind.layout, kind.element)

@@ -121,7 +121,6 @@ def test_everything_that_shapes_spirv_is_in_its_key(home, program, monkeypatch):
     assert translation.is_translated(source)
     for change in ({"text": source.text + " "}, {"options": ("-O1",)}, {"instantiations": ("f",)}):
         assert not translation.is_translated(replace(source, **change))
-    assert not translation.is_translated(replace(source, device_options=("-g",)))
     monkeypatch.setattr(loading, "runtime_version", lambda: "2099.0")
     assert not translation.is_translated(source)
 

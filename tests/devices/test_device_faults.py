@@ -251,15 +251,15 @@ def test_an_array_dropped_while_dpnp_is_reading_it_is_not_reused(target):
     assert was_pending
 
 
-def test_small_allocations_are_reused_unless_handed_out(target):
+def test_small_allocations_are_reused_unless_exported(target):
     from pyjm._devices.memory import DeviceBuffer
 
     pointer = DeviceBuffer(target.queue, 1000).pointer
     buffer = DeviceBuffer(target.queue, 600)
     assert buffer.pointer == pointer
-    handed_out = buffer.hand_out()
+    exported = buffer.export()
     del buffer
-    assert DeviceBuffer(target.queue, 600).hand_out() is not handed_out
+    assert DeviceBuffer(target.queue, 600).export() is not exported
 
 
 @pytest.mark.slow

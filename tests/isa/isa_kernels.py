@@ -1,4 +1,4 @@
-from pyjm._compiler.source import kernel_source
+from pyjm._devices.backends import NATIVE
 
 PREAMBLE = """
 using namespace pyjm;
@@ -34,10 +34,9 @@ PYJM_KERNEL(1) gemm(const bfloat16 *a, const bfloat16 *b, float *c, size_t strid
 
 
 def native(body, arch="pvc", includes=()):
-    return kernel_source(
+    return NATIVE.source(
         PREAMBLE + body,
         arch=arch,
-        backend="native",
         includes=["pyjm/matrix.hpp", *includes],
         sub_group_size=16,
     )

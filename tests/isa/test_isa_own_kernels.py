@@ -17,6 +17,7 @@ pytest.importorskip("dpctl")
 from own_sources import native_matmul_sources, other_sources
 
 from pyjm._compiler.translation import translate
+from pyjm._devices.backends import NATIVE
 from pyjm._tiles.kernels import copy_kernel, mad_kernel, memory_kernel
 from pyjm._tiles.tile import TileType
 
@@ -103,7 +104,7 @@ def test_copies_and_scans_build_for_pvc(name, needs_compiler):
 
 def on(arch):
     """Stands in for a target with hardware, which making a kernel's source does not need."""
-    return SimpleNamespace(arch=arch, backend="native", _profile=profile_named(arch))
+    return SimpleNamespace(arch=arch, _backend=NATIVE, _profile=profile_named(arch))
 
 
 def tile(text):

@@ -71,7 +71,7 @@ def _device_view(data, values, target):
     in_bytes = [count * values.itemsize for count in (step, stride, 1)]
     np.lib.stride_tricks.as_strided(memory[start:], values.shape, in_bytes)[...] = values
     whole = pyjm.asarray(memory, target=target)._view
-    return pyjm.Array(whole.laid_out(values.shape, (step, stride, 1), start))
+    return pyjm.Array(whole.as_strided(values.shape, (step, stride, 1), start))
 
 
 def check_device_views(data, target, dtype):

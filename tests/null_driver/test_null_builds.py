@@ -156,9 +156,9 @@ def test_a_build_is_for_its_own_tile_alone(null_driver, second_tile):
     code = f"""
         from pyjm._compiler import translation
         from pyjm._devices import loading
-        from pyjm._compiler import source
+        from pyjm._devices.backends import NATIVE
         queue = pyjm.Target({second_tile!r}).queue
-        text = source.kernel_source("PYJM_KERNEL(1) k() {{}}", arch="pvc", backend="native")
+        text = NATIVE.source("PYJM_KERNEL(1) k() {{}}", arch="pvc")
         loading.load_kernel(text, "k", queue, reuse_machine_code=False).launch(queue, [1], [1], [])
         print("tiles:", queue.sycl_context.device_count)
     """
@@ -172,18 +172,19 @@ NATIVE_MODULE = f"""
 import hashlib
 from pyjm._compiler import translation
 from pyjm._devices import loading
-from pyjm._compiler import source
-settings = dict(arch="pvc", backend="native", includes=["pyjm/matrix.hpp"])
-text = source.kernel_source({COLUMN_MAJOR_CHECKED_STORE!r}, **settings)
+from pyjm._devices.backends import NATIVE
+settings = dict(arch="pvc", includes=["pyjm/matrix.hpp"])
+text = NATIVE.source({COLUMN_MAJOR_CHECKED_STORE!r}, **settings)
 print(hashlib.sha256(translation.translate(text)["refused"]).hexdigest())
 """
 
 
 def test_source_becomes_the_same_module_whatever_devices_there_are(null_driver, tmp_path):
-    from pyjm._compiler import source, translation
+    from pyjm._compiler import translation
+    from pyjm._devices.backends import NATIVE
 
-    settings = {"arch": "pvc", "backend": "native", "includes": ["pyjm/matrix.hpp"]}
-    module = translation.translate(source.kernel_source(COLUMN_MAJOR_CHECKED_STORE, **settings))
+    settings = {"arch": "pvc", "includes": ["pyjm/matrix.hpp"]}
+    module = translation.translate(NATIVE.source(COLUMN_MAJOR_CHECKED_STORE, **settings))
     on_a_plain_cpu = hashlib.sha256(module["refused"]).hexdigest()
     for number, devices in enumerate(["*:*", "opencl:cpu", "level_zero:gpu", "!*:*"]):
         variables = {"ONEAPI_DEVICE_SELECTOR": devices, "PYJM_CACHE_DIR": f"{tmp_path}/{number}"}

@@ -6,7 +6,7 @@ import pytest
 from helpers import compile_kernel
 from tools_needed import require_compiler
 
-from pyjm._compiler.source import kernel_source
+from pyjm._devices.backends import NATIVE
 from pyjm._hardware.profiles import profile_named
 from pyjm._kernel.translation import UserKernel
 from pyjm._sanitizer.build_flags import compiler_flags, offset_overloads_flags
@@ -47,10 +47,9 @@ def text_of(api, form):
 
 def source_of(api, form, options=()):
     header = "pyjm/matrix.hpp" if api == "pyjm" else "sycl/sycl.hpp"
-    return kernel_source(
+    return NATIVE.source(
         text_of(api, form),
         arch="pvc",
-        backend="native",
         includes=[header],
         sub_group_size=16,
         options=options,

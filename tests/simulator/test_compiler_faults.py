@@ -22,13 +22,13 @@ from numpy.testing import assert_array_equal
 from tools_needed import require_compiler
 
 import pyjm
-from pyjm._compiler.source import kernel_source
 from pyjm._compiler.translation import translate
+from pyjm._devices.backends import NATIVE
 from pyjm._devices.loading import load_kernel
 from pyjm._devices.memory import DeviceBuffer
 from pyjm._hardware.elements import ELEMENTS
 from pyjm._simulator.machine import virtual_pvc
-from pyjm._tiles.tile import RestingTile, TileType
+from pyjm._tiles.tile import TileBuffer, TileType
 from pyjm.conformance import catalogue
 from pyjm.conformance.oracle import compiler_faults, elements
 from pyjm.conformance.oracle.layouts import Placement, Tile
@@ -143,7 +143,7 @@ def test_the_headers_refuse_to_pair_an_8_bit_a_with_a_wider_one():
       pyjm::joint_matrix_apply(group, wide, alike, [](auto &, auto &) {});
     }"""
     with pytest.raises(pyjm.CompileError) as caught:
-        translate(kernel_source(body, arch="pvc", backend="native", includes=["pyjm/matrix.hpp"]))
+        translate(NATIVE.source(body, arch="pvc", includes=["pyjm/matrix.hpp"]))
     errors = [line for line in caught.value.log.splitlines() if "error:" in line]
     assert ["would mix up its elements" in line for line in errors] == [True, True]
 
@@ -152,12 +152,12 @@ def check_checked_fills(tiles, lanes):
     """One build has a kernel for each tile, which fills it and stores it."""
     kinds = [TileType.plain(ELEMENTS[element], use, shape) for use, element, shape in tiles]
     body = "using namespace pyjm; using namespace pyjm::kernels;\n" + "".join(
-        f"PYJM_KERNEL(1) k{number}({kind.cxx}::resting tile, window at) "
+        f"PYJM_KERNEL(1) k{number}({kind.cxx}::buffer tile, window at) "
         f"{{ fill_tile<{kind.cxx}, form::checked>(tile, at); }}\n"
         for number, kind in enumerate(kinds)
     )
-    source = kernel_source(
-        body, arch="pvc", backend="native", includes=["tiles/tile_call.hpp"], sub_group_size=lanes
+    source = NATIVE.source(
+        body, arch="pvc", includes=["tiles/operations.hpp"], sub_group_size=lanes
     )
     target = pvc()
     for number, kind in enumerate(kinds):
@@ -166,7 +166,7 @@ def check_checked_fills(tiles, lanes):
         windows = [(rows, cols), (1, 1), (0, cols), (2**32 - 6, 2**32 - 4)]
         windows += [(rows - 1, cols - 1), (rows // 2 + 1, cols // 2 + 1), (3, 5), (rows, 19)]
         for height, width in windows:
-            tile = RestingTile(kind, target, np.array(7, kind.element.dtype))
+            tile = TileBuffer(kind, target, np.array(7, kind.element.dtype))
             window = struct.pack("4Q", 5 + height, 3 + width, 5, 3)
             kernel.launch(target.queue, [lanes], [lanes], [bytes(tile), window])
             expected = np.zeros(kind.shape)
@@ -222,9 +222,7 @@ def test_a_filled_half_accumulator_is_right_in_a_mad():
       add_to_zero<64>(value, out);
       add_to_zero<16>(value, out + 128);
     }"""
-    source = kernel_source(
-        body, arch="pvc", backend="native", includes=["pyjm/matrix.hpp"], sub_group_size=16
-    )
+    source = NATIVE.source(body, arch="pvc", includes=["pyjm/matrix.hpp"], sub_group_size=16)
     queue, sums = pvc().queue, np.zeros(160, np.float32)
     value, out = DeviceBuffer(queue, 2), DeviceBuffer(queue, sums.nbytes)
     value.write(np.array([2.5], np.float16))

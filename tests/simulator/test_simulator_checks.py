@@ -28,10 +28,10 @@ PYJM_KERNEL(1) unset(int *cells, long at) {
 """
 LAUNCHER = f"""
 from pyjm._devices import loading
-from pyjm._compiler import source
+from pyjm._devices.backends import NATIVE
 from pyjm._oneapi.libraries import dpctl
-settings = dict(arch="pvc", backend="native", sub_group_size=16, includes=["sycl/sycl.hpp"])
-text = source.kernel_source({FAULTY_KERNELS!r}, **settings)
+settings = dict(arch="pvc", sub_group_size=16, includes=["sycl/sycl.hpp"])
+text = NATIVE.source({FAULTY_KERNELS!r}, **settings)
 queue = pyjm.Target().queue
 memory = dpctl.memory.MemoryUSMShared(64 * 4, queue=queue)
 cells = np.frombuffer(memory, np.int32)

@@ -106,8 +106,8 @@ def test_a_second_process_calls_no_compiler(simulate, tmp_path):
     name = f"never_built_{os.urandom(8).hex()}"
     code = f"""
         from pyjm._devices import loading
-        from pyjm._compiler import source
-        text = source.kernel_source("PYJM_KERNEL(1) {name}() {{}}", arch="pvc", backend="native")
+        from pyjm._devices.backends import NATIVE
+        text = NATIVE.source("PYJM_KERNEL(1) {name}() {{}}", arch="pvc")
         loading.load_kernel(text, "{name}", pyjm.Target().queue, reuse_machine_code=False)
     """
     for expected in (["compile", "disasm"], []):

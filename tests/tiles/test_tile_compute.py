@@ -6,6 +6,7 @@ from helpers import BF16, exact_product, small_integers
 from numpy.testing import assert_array_equal
 
 import pyjm
+from pyjm._devices.backends import NATIVE
 
 pytestmark = pytest.mark.native
 
@@ -75,6 +76,6 @@ def test_a_fill_value_is_never_changed_silently(target, value, dtype, text):
 def test_a_native_copy_between_lanes_is_refused(target, use, dtype, shape, change):
     tile = pyjm.joint_matrix_fill(1, use, shape, dtype, target=target)
     native = copy.copy(target)
-    native._backend = "native"
+    native._backend = NATIVE
     with pytest.raises(pyjm.DeviceError, match="mix up their elements"):
         pyjm.joint_matrix_copy(tile, **change, target=native)
