@@ -13,18 +13,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--portable", action="store_true", help="use the back end that runs on any device")
     add("--checks", action="store_true", help="check every call; the device prints violations")
     add("--dpcpp-names", action="store_true", help="give DPC++'s names to pyjm's functions")
-    alone = parser.add_mutually_exclusive_group().add_argument
-    alone(
+    add_exclusive = parser.add_mutually_exclusive_group().add_argument
+    add_exclusive(
         "--offset-overloads",
         action="store_true",
         help="only add the offset overloads to DPC++'s own joint_matrix",
     )
-    alone("--cmake-dir", action="store_true", help="print the folder to give CMake as pyjm_DIR")
+    add_exclusive(
+        "--cmake-dir", action="store_true", help="print the folder to give CMake as pyjm_DIR"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    settings = {name: getattr(args, name) for name in ("portable", "checks", "dpcpp_names")}
-    if (args.offset_overloads or args.cmake_dir) and (args.arch or any(settings.values())):
+    has_settings = args.arch or args.portable or args.checks or args.dpcpp_names
+    if has_settings and (args.offset_overloads or args.cmake_dir):
         flag = "--cmake-dir" if args.cmake_dir else "--offset-overloads"
         raise ValueError(f"{flag} goes with no other flag. Leave the others out.")
     if args.cmake_dir:
@@ -33,5 +35,8 @@ def run(args: argparse.Namespace) -> int:
         print(shlex.join(offset_overloads_flags()))
     else:
         profile = None if args.arch is None else profile_named(args.arch)
-        print(shlex.join(compiler_flags(profile, **settings)))
+        flags = compiler_flags(
+            profile, portable=args.portable, checks=args.checks, dpcpp_names=args.dpcpp_names
+        )
+        print(shlex.join(flags))
     return 0

@@ -40,8 +40,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    keywords = {name: getattr(args, name) for name in check.__kwdefaults__ or {}}
-    verdict = check(args.dtype, args.stride, **keywords)
+    verdict = check(
+        args.dtype,
+        args.stride,
+        arch=args.arch,
+        address=args.address,
+        row_index=args.row_index,
+        col_index=args.col_index,
+        layout=args.layout,
+        use=args.use,
+        shape=args.shape,
+        height=args.height,
+        width=args.width,
+        checked=args.checked,
+    )
     if args.json:
         print(json.dumps({"ok": verdict.ok, **asdict(verdict)}, indent=2))
     else:
@@ -50,4 +62,5 @@ def run(args: argparse.Namespace) -> int:
             print("legal, with warnings")
         if verdict.unchecked:
             print(f"not checked, for lack of an input: {', '.join(verdict.unchecked)}")
-    return int(not verdict.ok or (args.strict and bool(verdict.warnings)))
+    has_failed = not verdict.ok or (args.strict and verdict.warnings)
+    return 1 if has_failed else 0

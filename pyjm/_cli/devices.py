@@ -29,39 +29,32 @@ def _print_combinations(console: Console, combinations: Sequence[Combination], o
 
 def run(args: argparse.Namespace) -> int:
     console = plain_console()
-    if args.arch is not None:
+    if args.arch is None:
+        _print_devices(console)
+    else:
         profile = profile_named(args.arch)
         _print_combinations(console, profile.combinations, profile.name)
-        return 0
-
-    _print_devices(console)
     return 0
 
 
 def _print_devices(console: Console) -> None:
-    from pyjm._devices import discovery
-    from pyjm._devices.backends import NATIVE
-    from pyjm._devices.target import Target, profile_of
+    # These load the SYCL runtime, which --arch does without.
+    from pyjm._devices.discovery import missing_device_advice
+    from pyjm._devices.summary import grouped_by_combinations, summarise_devices
 
-    default = discovery.default_device()
-    targets = [Target(device) for device in discovery.all_devices()]
-    users: dict[tuple[Combination, ...], list[str]] = defaultdict(list)
-    for target in targets:
-        name = discovery.name_of(target.device)
-        marker = " (default)" if target.device == default else ""
-        hardware = discovery.hardware_of(target.device)
-        obstacle = NATIVE.why_unavailable(hardware, profile_of(target))
-        combinations = (profile_of(target) if obstacle else hardware).combinations
-        origin = "those of the profile" if obstacle else "as the device reports them"
-        console.print(f"{name}{marker}: {target.device.name}")
+    devices = summarise_devices()
+    for device in devices:
+        target = device.target
+        marker = " (default)" if device.is_default else ""
+        reason = f": {device.why_not_native}" if device.why_not_native else ""
+        origin = "those of the profile" if reason else "as the device reports them"
+        console.print(f"{device.name}{marker}: {target.device.name}")
         console.print(f"  driver        {target.device.driver_version}")
         console.print(f"  profile       {target.arch}")
-        console.print(f"  back end      {target.backend}{f': {obstacle}' if obstacle else ''}")
-        console.print(f"  combinations  {len(combinations)}, {origin}\n")
-        # A device may list the profile's combinations in another order.
-        same = (table for table in users if set(table) == set(combinations))
-        users[next(same, combinations)].append(name)
-    for combinations, names in users.items():
-        _print_combinations(console, combinations, ", ".join(names))
-    for advice in discovery.missing_device_advice():
+        console.print(f"  back end      {target.backend}{reason}")
+        console.print(f"  combinations  {len(device.combinations)}, {origin}\n")
+    for group in grouped_by_combinations(devices):
+        names = ", ".join(device.name for device in group)
+        _print_combinations(console, group[0].combinations, names)
+    for advice in missing_device_advice():
         console.print(advice)

@@ -22,8 +22,13 @@ class Parser(argparse.ArgumentParser):
         return parsed, unknown
 
     def error(self, message: str) -> Any:
-        flags = [flag for action in self._actions for flag in action.option_strings]
-        typed = (word.partition("=")[0] for word in self._words if word.startswith("--"))
-        hints = (suggestion(flag, flags) for flag in typed if flag not in flags)
-        hint = next(filter(None, hints), "")
+        hint = self._hint_for_misspelt_flag()
         super().error(f"{message}.{hint}" if hint else message)
+
+    def _hint_for_misspelt_flag(self) -> str:
+        known = [flag for action in self._actions for flag in action.option_strings]
+        for word in self._words:
+            flag = word.partition("=")[0]
+            if flag.startswith("--") and flag not in known and (hint := suggestion(flag, known)):
+                return hint
+        return ""

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pyjm._compiler.isa import ocloc
 from pyjm._errors import DeviceError
-from pyjm._hardware.profiles import PROFILES
+from pyjm._hardware.profiles import PROFILES, Profile
 from pyjm._simulator import library
 from pyjm._simulator.driver_reports import DEVICE_NAME, LIBRARY_NAME
 from pyjm._simulator.log import Log, read_log
@@ -52,6 +52,11 @@ class VirtualPVC:
 def virtual_pvc(*, stats: bool = False) -> Iterator[VirtualPVC]:
     with tempfile.TemporaryDirectory(prefix="pyjm-simulate-") as folder:
         yield VirtualPVC(Path(folder), stats=stats)
+
+
+def require_simulated(profile: Profile) -> None:
+    if profile.name != "pvc":
+        raise ValueError(f"there is no virtual {profile.name}. Only --arch pvc is simulated.")
 
 
 def _require_loadable_from(folder: Path) -> None:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-import yaml
 from elftools.elf.elffile import ELFFile
 from elftools.elf.relocation import RelocationSection
 from elftools.elf.sections import SymbolTableSection
+
+from pyjm._compiler.isa.ze_info import read_ze_info
 
 CODE_PREFIX = ".text."
 DATA_PREFIX = ".data."
@@ -40,8 +41,8 @@ class Zebin:
         self._sections = list(self._elf.iter_sections())
         tables = (each for each in self._sections if isinstance(each, SymbolTableSection))
         self.symbols = [self._symbol(entry) for table in tables for entry in table.iter_symbols()]
-        text = next(each for each in self._sections if each.name == ".ze_info").data()
-        self.metadata: dict[str, Any] = yaml.safe_load(text.rstrip(b"\0"))
+        ze_info = next(section for section in self._sections if section.name == ".ze_info")
+        self.metadata = read_ze_info(ze_info.data())
 
     def with_short_names(self) -> tuple[bytes, dict[str, str]]:
         """A copy whose code sections have names that fit a file, and each one's name there."""

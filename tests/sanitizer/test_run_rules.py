@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from pyjm import _cxx_rules
-from pyjm._cli import run as run_command
 from pyjm._cli.main import main
 from pyjm._hardware.profiles import profile_named
+from pyjm._sanitizer import checked_run
 from pyjm._sanitizer.stock_program import Program
 
 SOURCE = Path(__file__).parent / "programs" / "rules.cpp"
@@ -116,7 +116,7 @@ def test_a_rule_is_caught_at_its_line(program, rule, comment, outside, inside, w
     ],
 )
 def test_exit_status_and_last_line(program, monkeypatch, capfd, words, status, last_words):
-    monkeypatch.setattr(run_command, "Program", lambda *_: program)  # spares the same build
+    monkeypatch.setattr(checked_run, "Program", lambda *_: program)  # spares the same build
     assert main(["run", str(SOURCE), *words.split()]) == status
     # With its space, so that 10 does not pass for 0.
     assert f" {last_words}" in capfd.readouterr().err.splitlines()[-1]

@@ -105,7 +105,7 @@ def build(module: Path, profile: Profile, options: str) -> list[KernelCode]:
     # A kernel that spills is compiled twice. The retry, named HASH_1_simd, is usually the one kept.
     paths = sorted(folder.glob("*.asm"), key=lambda path: "_1_simd" in path.name)
     attempts = [read_listing(path.read_text(errors="replace"), _lanes(path)) for path in paths]
-    spills = _final_spills("".join(path.read_text() for path in folder.glob("*.zeinfo")))
+    spills = _final_spills(folder)
     kept = {code.name: code for code in attempts}
     kept |= {code.name: code for code in attempts if code.spill_bytes == spills.get(code.name)}
     return list(kept.values())
@@ -116,10 +116,12 @@ def _lanes(listing: Path) -> int | None:
     return int(found[1]) if found else None
 
 
-def _final_spills(metadata: str) -> dict[str, int]:
-    spills = {}
-    for entry in metadata.split("\n  - name:")[1:]:
-        if "execution_env:" in entry:
-            size = re.search(r"spill_size:\s*(\d+)", entry)
-            spills[entry.split()[0]] = int(size[1]) if size else 0
-    return spills
+def _final_spills(dump_folder: Path) -> dict[str, int]:
+    """The bytes that each kernel spills in the code that the compiler kept."""
+    from pyjm._compiler.isa.ze_info import read_ze_info  # slow to import
+
+    return {
+        kernel["name"]: kernel["execution_env"].get("spill_size", 0)
+        for path in dump_folder.glob("*.zeinfo")
+        for kernel in read_ze_info(path.read_bytes()).get("kernels", ())
+    }
