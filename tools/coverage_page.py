@@ -9,9 +9,9 @@ from collections.abc import Iterable, Sequence
 from mutation_faults import FAULTS, Fault
 from mutation_native_faults import NATIVE_FAULTS
 
-from pyjm.conformance import catalogue
 from pyjm.conformance.case import Case
 from pyjm.conformance.citations import RULES
+from pyjm.conformance.plugin import catalogue
 
 ARCHS = ("pvc", "dg2", "spr")
 

@@ -16,10 +16,10 @@ import pyjm
 from pyjm._devices.loading import DeviceKernel, load_kernel
 from pyjm._devices.target import Target
 from pyjm._simulator.driver_reports import take_broken_rules
-from pyjm.conformance import catalogue
 from pyjm.conformance.case import Case, KernelSource, Mismatch, Unsupported
-from pyjm.conformance.runner.builds import source_of
-from pyjm.conformance.runner.receipts import DidNotRun, ProvenKernel
+from pyjm.conformance.plugin import catalogue
+from pyjm.conformance.plugin.builds import source_of
+from pyjm.conformance.plugin.receipts import DidNotRun, ProvenKernel
 
 ARCH = "pvc"
 SECONDS_FOR_A_STEP = 600

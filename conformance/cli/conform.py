@@ -14,13 +14,13 @@ from pyjm._devices.target import BACKEND_CHOICES
 from pyjm._hardware.profiles import profile_named
 from pyjm._wording import counted
 
-from .. import compile_only
+from ..plugin import machine
+from ..plugin import machine_code as compile_only
+from ..plugin.batches import kernels_of
+from ..plugin.plan import Settings
 from ..reports.expectations import Expectations, read_expectations
 from ..reports.files import require_writable
 from ..reports.model import Device, Report, Shard
-from ..runner import machine
-from ..runner.batches import kernels_of
-from ..runner.plan import Settings
 from ..runner.resume import resumed
 from ..runner.run import Run
 from ..runner.selection import CATALOGUE, LEVELS, Selection

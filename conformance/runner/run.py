@@ -12,15 +12,15 @@ from pyjm._simulator.driver_reports import DEVICE_NAME
 
 from ..case import KernelSource
 from ..citations import RULES
+from ..plugin import machine
+from ..plugin.batches import group_builds, kernels_of, make_batches, take_shard
+from ..plugin.builds import source_of
+from ..plugin.known_gaps import gaps_of_kernel
+from ..plugin.plan import Plan, Settings
 from ..reports.expectations import Expectations
 from ..reports.journal import Journal
 from ..reports.model import Device, EmptyCell, Report, Shard, selection_digest
-from . import machine
-from .batches import group_builds, kernels_of, make_batches, take_shard
-from .builds import source_of
 from .interruption import Interruption
-from .known_gaps import gaps_of_kernel
-from .plan import Plan, Settings
 from .progress import shown_progress
 from .results import STILL_RUNNING, Results
 from .resume import journal_path

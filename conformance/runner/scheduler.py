@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from xdist.workermanage import WorkerController
 
-from .plan import Plan
+from ..plugin.plan import Plan
 
 # An xdist worker starts an item only when it knows the next one, or that there is none.
 _LOOKAHEAD = 2

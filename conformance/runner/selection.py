@@ -12,7 +12,7 @@ from pyjm._wording import closest, suggestion
 
 from ..case import Case
 
-CATALOGUE = "pyjm.conformance.catalogue"
+CATALOGUE = "pyjm.conformance.plugin.catalogue"
 LEVELS = ("quick", "full")
 
 

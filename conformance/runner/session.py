@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from ..case import Case
-from .plan import Plan
+from ..plugin.plan import Plan
+from ..plugin.workspace import Workspace
 from .results import Results
 from .scheduler import BatchScheduler
 from .supervisor import Supervisor
-from .workspace import Workspace
 
 _WATCHDOG_SECONDS = 0.1
 _MOST_WORKERS_A_DEVICE = 8

@@ -17,14 +17,14 @@ from xdist.workermanage import WorkerController
 from pyjm._compiler.disk_space import disk_full_error, is_disk_full, require_disk_space
 
 from ..case import Case
+from ..plugin.execute import record_of
+from ..plugin.plan import Plan
+from ..plugin.workspace import Failure, Step, StepKind, WorkerFiles, Workspace
 from ..reports.json_format import decode
 from ..reports.model import Record, Stage
-from .execute import record_of
 from .interruption import STOP_SIGNALS
-from .plan import Plan
 from .results import Results
 from .scheduler import BatchScheduler, device_of
-from .workspace import Failure, Step, StepKind, WorkerFiles, Workspace
 
 _BLAMELESS_DEATHS_A_WORKER = 3
 _START_SECONDS = 600

@@ -14,12 +14,12 @@ import pytest
 from pyjm._errors import DiskFullError
 
 from ..case import Case
+from ..plugin.batches import Build, kernels_of
+from ..plugin.execute import Executor
+from ..plugin.workspace import Workspace
 from ..reports.json_format import record_json
 from ..reports.model import FAILURES
-from .batches import Build, kernels_of
-from .execute import Executor
 from .selection import catalogue_named, one_for_each_kernel
-from .workspace import Workspace
 
 # Drivers hold on to what they have compiled, and only a new process gives it back.
 _RESIDENT_BYTES_TO_RETIRE_AT = 2 << 30

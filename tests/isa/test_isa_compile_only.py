@@ -17,7 +17,7 @@ from pyjm._compiler.isa.expected import wrong_instructions
 from pyjm._compiler.spirv import unresolved_imports
 from pyjm._hardware.operation import MadOperation, TileOperation
 from pyjm.conformance.case import KernelSource, Mismatch
-from pyjm.conformance.compile_only import check_kernel
+from pyjm.conformance.plugin.machine_code import check_kernel
 
 LOAD = TileOperation("load", "fp32", "accumulator", 8, 16, form="offset")
 STORE = replace(LOAD, kind="store")

@@ -19,7 +19,7 @@ def conform(null_driver, *flags, status=1, **variables):
 
 
 def assert_built_and_launched_but_never_passed(report):
-    from pyjm.conformance.catalogue import cases
+    from pyjm.conformance.plugin.catalogue import cases
 
     has_kernel = {case.id: bool(case.kernel) for case in cases("pvc", "quick")}
     results = Counter(

@@ -98,7 +98,7 @@ def test_every_case_runs_once_on_every_gpu_with_the_drivers_cache_off(tmp_path, 
 
 
 def test_a_compiler_with_its_own_offset_overloads_is_noticed(tmp_path, monkeypatch):
-    from pyjm.conformance.runner.machine import whose_offset_overloads
+    from pyjm.conformance.plugin.machine import whose_offset_overloads
 
     headers = shutil.copytree(_paths.sycl_src(), tmp_path / "sycl_src")
     native = headers / "include/pyjm/backend/native.hpp"
@@ -150,7 +150,7 @@ def test_an_expectation_makes_no_pass_of_a_run_that_built_nothing(
 
 
 def test_a_report_names_the_drivers_variables_and_no_others(monkeypatch):
-    from pyjm.conformance.runner.machine import compiler_variables
+    from pyjm.conformance.plugin.machine import compiler_variables
 
     always = {"NEO_OCL_Key": "x", "SYCL_JIT_X": "x"}
     debug_keys = {"EnableImplicitScaling": "0", "ProductFamilyOverride": "pvc"}

@@ -12,10 +12,10 @@ from toy_catalogue import MockKernel, doubtful_mismatch, known_fault, mismatch, 
 from pyjm._errors import CompileError, DeviceError
 from pyjm._hardware.operation import MadOperation, TileOperation
 from pyjm.conformance.case import Case, KernelSource
+from pyjm.conformance.plugin import builds, execute
+from pyjm.conformance.plugin.plan import Settings
+from pyjm.conformance.plugin.workspace import Failure, Workspace
 from pyjm.conformance.reports.expectations import Expectation, Expectations
-from pyjm.conformance.runner import builds, execute
-from pyjm.conformance.runner.plan import Settings
-from pyjm.conformance.runner.workspace import Failure, Workspace
 
 NATIVE = Settings("", "pvc", "native", "quick", False, 0, None, 60, 60)
 NO_GAP = TileOperation("store", "fp32", "accumulator", 8, 16, form="checked")

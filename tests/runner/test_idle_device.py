@@ -24,7 +24,7 @@ def idle_layer(tmp_path_factory):
 
 @pytest.mark.parametrize("level", ["quick", pytest.param("full", marks=pytest.mark.slow)])
 def test_no_case_with_a_kernel_passes_or_is_excused(idle_layer, tmp_path, level):
-    from pyjm.conformance import catalogue
+    from pyjm.conformance.plugin import catalogue
 
     (tmp_path / "everything.txt").write_text("*\n")
     flags = ["--device", "opencl:cpu", "--arch", "pvc", "--backend", "portable", "--level", level]

@@ -8,7 +8,7 @@ pytest.importorskip("dpctl", reason="the runner imports Intel's SYCL runtime")
 from pyjm._devices import discovery
 from pyjm._errors import DeviceError
 from pyjm._hardware.profiles import profile_named
-from pyjm.conformance.runner.machine import choose_targets
+from pyjm.conformance.plugin.machine import choose_targets
 
 
 @pytest.fixture

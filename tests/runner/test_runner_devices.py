@@ -9,7 +9,7 @@ pytest.importorskip("dpctl", reason="the runner imports Intel's SYCL runtime")
 from pyjm._devices import discovery
 from pyjm._errors import DeviceError
 from pyjm._hardware.profiles import profile_named
-from pyjm.conformance.runner import machine
+from pyjm.conformance.plugin import machine
 
 PVC = profile_named("pvc")
 

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 pytest.importorskip("dpctl", reason="cases import Intel's SYCL runtime")
 
 from pyjm.conformance.case import Case, KernelSource
+from pyjm.conformance.plugin.batches import group_builds, kernels_of, make_batches, take_shard
 from pyjm.conformance.reports.model import Shard
-from pyjm.conformance.runner.batches import group_builds, kernels_of, make_batches, take_shard
 from pyjm.conformance.runner.selection import Selection
 
 

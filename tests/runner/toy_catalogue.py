@@ -15,9 +15,9 @@ from pyjm._errors import CompileError
 from pyjm._hardware.operation import TileOperation
 from pyjm._oneapi.libraries import sycl
 from pyjm.conformance.case import Case, KnownFault, Mismatch, Unsupported, by_our_reading
+from pyjm.conformance.harness.cxx import entry_point
+from pyjm.conformance.plugin import builds, execute, machine
 from pyjm.conformance.reports.model import Device
-from pyjm.conformance.runner import builds, execute, machine
-from pyjm.conformance.suite.harness.kernel_text import entry_point
 
 MARKUP = "<script>alert(1)</script> [bold]x[/bold] \x1b[31m"
 GAP = TileOperation("store", "fp32", "accumulator", 8, 16, "col_major", "checked")

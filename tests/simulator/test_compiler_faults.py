@@ -29,9 +29,9 @@ from pyjm._devices.memory import DeviceBuffer
 from pyjm._hardware.elements import ELEMENTS
 from pyjm._simulator.machine import virtual_pvc
 from pyjm._tiles.tile import TileBuffer, TileType
-from pyjm.conformance import catalogue
 from pyjm.conformance.oracle import compiler_faults, elements
 from pyjm.conformance.oracle.layouts import Placement, Tile
+from pyjm.conformance.plugin import catalogue
 from pyjm.conformance.reports.expectations import read_expectations
 
 HERE = Path(__file__).parent

@@ -14,12 +14,12 @@ pytest.importorskip("dpctl", reason="Intel's SYCL runtime needs x86-64 Linux")
 
 from pyjm._hardware.operation import MadOperation
 from pyjm._hardware.profiles import PROFILES
-from pyjm.conformance import catalogue
 from pyjm.conformance.citations import RULES
+from pyjm.conformance.harness.accesses import Access
 from pyjm.conformance.oracle.combinations import ENGINES
 from pyjm.conformance.oracle.layouts import Placement
 from pyjm.conformance.oracle.rules import broken_rules, risks_clipping
-from pyjm.conformance.suite.harness.access import Access
+from pyjm.conformance.plugin import catalogue
 
 ROOT = Path(__file__).parents[2]
 ARCHS = ("pvc", "dg2", "spr", "dmr")

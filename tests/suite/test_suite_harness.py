@@ -8,15 +8,15 @@ import pytest
 pytest.importorskip("dpctl", reason="Intel's SYCL runtime needs x86-64 Linux")
 
 from pyjm._devices.loading import load_kernel
-from pyjm.conformance import catalogue
 from pyjm.conformance.case import Mismatch, Unsupported
+from pyjm.conformance.harness.compare import expect_equal
+from pyjm.conformance.harness.memory import GuardedTile
+from pyjm.conformance.harness.values import fingerprints
 from pyjm.conformance.oracle.elements import ELEMENTS, FP32
 from pyjm.conformance.oracle.layouts import Placement, Tile
-from pyjm.conformance.runner.builds import source_of
-from pyjm.conformance.runner.receipts import ProvenKernel
-from pyjm.conformance.suite.harness.compare import expect_equal
-from pyjm.conformance.suite.harness.memory import GuardedTile
-from pyjm.conformance.suite.harness.values import fingerprints
+from pyjm.conformance.plugin import catalogue
+from pyjm.conformance.plugin.builds import source_of
+from pyjm.conformance.plugin.receipts import ProvenKernel
 
 
 @pytest.mark.parametrize("element", ELEMENTS, ids=lambda element: element.name)

@@ -13,13 +13,13 @@ import pytest
 pytest.importorskip("dpctl", reason="Intel's SYCL runtime needs x86-64 Linux")
 
 from pyjm._devices.loading import load_kernel
-from pyjm.conformance import catalogue
 from pyjm.conformance.case import KnownFault, Mismatch, OtherReading
-from pyjm.conformance.runner.builds import source_of
-from pyjm.conformance.runner.receipts import ProvenKernel
-from pyjm.conformance.suite.harness.memory import GuardedTile
-from pyjm.conformance.suite.harness.scan_runs import ScanKernel
-from pyjm.conformance.suite.harness.witness import Observation
+from pyjm.conformance.harness.memory import GuardedTile
+from pyjm.conformance.harness.readback import Observation
+from pyjm.conformance.harness.scans import ScanKernel
+from pyjm.conformance.plugin import catalogue
+from pyjm.conformance.plugin.builds import source_of
+from pyjm.conformance.plugin.receipts import ProvenKernel
 
 FILL_A = "fill.checked.a.bf16.8x16.row_major.sg16"
 FILL_B = "fill.checked.b.int8.32x16.packed.sg16"
@@ -105,7 +105,7 @@ def test_only_a_doubtful_cell_is_excused(failure_of, monkeypatch, case_id, chang
 
 
 def test_an_apply_that_pairs_other_elements_is_excused(failure_of, monkeypatch):
-    from pyjm.conformance.suite import apply
+    from pyjm.conformance import test_apply as apply
 
     x, y = inputs = np.arange(32.0)[None], np.arange(32.0)[None] % 7
     given, seen = iter(inputs), iter([2 * x + np.fliplr(y), np.fliplr(x) + 2 * y + 1])

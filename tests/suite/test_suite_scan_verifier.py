@@ -111,9 +111,9 @@ def test_an_exclusive_scan_starts_from_the_identity(operator):
 )
 def test_the_cpu_device_passes_where_linear_order_fails(target, local_range, sizes):
     from pyjm._devices.loading import load_kernel
-    from pyjm.conformance.runner.builds import source_of
-    from pyjm.conformance.runner.receipts import ProvenKernel
-    from pyjm.conformance.suite.harness.scan_runs import ScanKernel
+    from pyjm.conformance.harness.scans import ScanKernel
+    from pyjm.conformance.plugin.builds import source_of
+    from pyjm.conformance.plugin.receipts import ProvenKernel
 
     scan = ScanKernel("over", "sub_group", "plus", "int32", dimensions=2, size=16)
     source = source_of([scan.source], "pvc", "portable")
