@@ -7,6 +7,14 @@ RULE_IS_ERROR: dict[str, bool]
 ELEMENTS: dict[str, tuple[int, int]]
 USES: tuple[str, ...]
 LAYOUTS: tuple[str, ...]
+RULE_BY_CODE: dict[int, str]
+ELEMENT_BY_CODE: dict[int, str]
+USE_BY_CODE: dict[int, str]
+LAYOUT_BY_CODE: dict[int, str]
+FORM_BY_CODE: dict[int, str]
+OPERATION_BY_CODE: dict[int, str]
+UNKNOWN_CAPACITY: int
+OUTSIDE_ALLOCATIONS: int
 MAX_STRIDE_BYTES: int
 MAX_INDEX: int
 MAX_EXTENT: int
@@ -15,6 +23,7 @@ SURFACE_ALIGNMENT_BYTES: int
 MIN_SURFACE_WIDTH_BYTES: int
 MAX_SURFACE_HEIGHT: int
 
+def log_layout() -> Any: ...
 def profiles() -> list[dict[str, Any]]: ...
 def combinations(arch: str, /) -> list[_Combination]: ...
 def required_stride_multiple(arch: str, type: str, /) -> int: ...

@@ -188,7 +188,7 @@ FAULTS = [
          "call.height.value_or(0) % step", _RULES),
     ),
     *_in(
-        "rules/combinations.hpp",
+        "rules/mad_shape.hpp",
         ("largest-m-refused", "wanted <= size", "wanted < size", "combinations.header"),
     ),
     *_in(

@@ -11,6 +11,7 @@ from pyjm._arrays.packed import Packed
 from pyjm._arrays.view import View, view_of_host
 from pyjm._hardware.elements import Element, element_of, to_storage
 from pyjm._hardware.profiles import Profile
+from pyjm._rules import wording
 from pyjm._rules.access import Access
 from pyjm._rules.judge import judge
 from pyjm._rules.verdict import Finding, Verdict, verdict_of
@@ -39,12 +40,7 @@ class Surface:
             (steps[-1] == size or self.view.shape[-1] == 1) and steps[0] % size == 0
         ):
             return None
-        return Finding(
-            "unit-stride",
-            f"{self.name} has strides of {tuple(steps)} bytes. A tile needs the {size}-byte "
-            "elements of one axis side by side, and whole elements between rows.",
-            "Copy it with pyjm.asarray, or use fallback=True on a 2-D array.",
-        )
+        return wording.no_unit_stride(self.name, steps, size)
 
     def access(
         self, profile: Profile, element: Element, row: int | None, col: int | None

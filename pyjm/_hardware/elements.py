@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from pyjm import _cxx_rules
 from pyjm._arguments import choose, integers
+from pyjm._hardware.vocabulary import Layout, Use
 
 if TYPE_CHECKING:
     import numpy as np
@@ -62,24 +63,22 @@ _BY_NAME = (
     | {element.dtype_name: element for element in ELEMENTS.values() if element.name != "tf32"}
     | {alias: ELEMENTS[name] for alias, name in _ALIASES.items()}
 )
-_USES = {"a": "a", "b": "b"} | dict.fromkeys(("accumulator", "acc", "c", "d"), "accumulator")
-_LAYOUTS = {
-    "row_major": "row_major",
-    "col_major": "col_major",
-    "column_major": "col_major",
-    "packed": "packed",
-    "ext_intel_packed": "packed",
-    "vnni": "packed",
+_USES = {use.value: use for use in Use} | dict.fromkeys(("acc", "c", "d"), Use.ACCUMULATOR)
+_LAYOUTS = {layout.value: layout for layout in Layout} | {
+    "column_major": Layout.COL_MAJOR,
+    "ext_intel_packed": Layout.PACKED,
+    "vnni": Layout.PACKED,
 }
 
 
-def _plain(dtype: object) -> object:
+def _bare_name(dtype: object) -> object:
     """Without the namespace and suffix of `std::int8_t`, `sycl::half` or `torch.bfloat16`."""
     if type(dtype).__module__ == "torch" and type(dtype).__name__ == "dtype":
         dtype = str(dtype)
     if not isinstance(dtype, str):
         return dtype
-    return dtype.strip().rpartition("::")[2].rpartition(".")[2].removesuffix("_t") or dtype
+    unqualified = dtype.strip().split("::")[-1].split(".")[-1]
+    return unqualified.removesuffix("_t") or dtype
 
 
 def dtype_of(dtype: Any) -> "np.dtype[Any]":
@@ -89,7 +88,7 @@ def dtype_of(dtype: Any) -> "np.dtype[Any]":
 
     if dtype is None:
         raise TypeError("dtype must be a NumPy dtype or a name such as 'bf16', not None.")
-    dtype = _plain(dtype)
+    dtype = _bare_name(dtype)
     if isinstance(dtype, str) and (element := _BY_NAME.get(dtype.lower())):
         return np.dtype(element.dtype_name)
     try:
@@ -101,7 +100,7 @@ def dtype_of(dtype: Any) -> "np.dtype[Any]":
 
 def element_of(dtype: object) -> Element:
     if isinstance(dtype, str):
-        return choose("element type", _plain(dtype), _BY_NAME)
+        return choose("element type", _bare_name(dtype), _BY_NAME)
     if (name := dtype_of(dtype).name) not in _BY_NAME:
         types = ", ".join(dict.fromkeys(element.dtype_name for element in ELEMENTS.values()))
         raise ValueError(f"no tile holds the dtype {name}. Cast to one of {types}.")
@@ -114,16 +113,16 @@ def longest_int32_sum(a: "np.dtype[Any]", b: "np.dtype[Any]") -> int:
     return (2**31 - 1) // (largest_a * largest_b)
 
 
-def use_named(name: object) -> str:
+def use_named(name: object) -> Use:
     return choose("use", name, _USES)
 
 
-def layout_named(name: object) -> str:
+def layout_named(name: object) -> Layout:
     return choose("layout", name, _LAYOUTS)
 
 
 def cxx_layout(layout: str) -> str:
-    return f"pyjm::layout::{'ext_intel_packed' if layout == 'packed' else layout}"
+    return f"pyjm::layout::{'ext_intel_packed' if layout == Layout.PACKED else layout}"
 
 
 def tile_shape(shape: object) -> tuple[int, int]:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from pyjm._hardware.operation import MadOperation, Operation
 from pyjm._hardware.profiles import profile_named
+from pyjm._hardware.vocabulary import Form, Kind, Layout, Memory
 
 Pattern = Mapping[str, list[str | int]]
 
@@ -22,7 +23,7 @@ class Gap:
     message: str  # the compiler's, for one of them
     symptoms: tuple[str, ...]  # regular expressions for what it says of any of them
     compiler: str
-    archs: tuple[str, ...]  # profiles and families
+    archs: tuple[str, ...]  # names of profiles, engines and families
     patterns: tuple[Pattern, ...]
     is_silent: bool  # the build succeeds, and its code is wrong
 
@@ -39,21 +40,21 @@ def basic(operation: Operation) -> Operation:
     """What the compiler sees. Operations that reach it as the same instructions become equal."""
     if isinstance(operation, MadOperation):
         return operation
-    if operation.form == "fallback":
-        operation = replace(operation, form="regular", memory="local")
-    elif operation.form == "offset":
-        operation = replace(operation, form="regular")
-    if operation.kind in ("copy", "apply_two"):
-        operation = replace(operation, kind="apply")
-    if operation.kind not in ("load", "store", "prefetch"):
-        operation = replace(operation, layout="row_major", memory="global")
+    if operation.form == Form.FALLBACK:
+        operation = replace(operation, form=Form.REGULAR, memory=Memory.LOCAL)
+    elif operation.form == Form.OFFSET:
+        operation = replace(operation, form=Form.REGULAR)
+    if operation.kind in (Kind.COPY, Kind.APPLY_TWO):
+        operation = replace(operation, kind=Kind.APPLY)
+    if operation.kind not in (Kind.LOAD, Kind.STORE, Kind.PREFETCH):
+        operation = replace(operation, layout=Layout.ROW_MAJOR, memory=Memory.GLOBAL)
     return operation
 
 
 def _traits(operation: Operation) -> dict[str, str | int]:
     if isinstance(operation, MadOperation):
         m, n, k = operation.shape
-        traits: dict[str, str | int] = {"kind": "mad", "element": operation.types[0]}
+        traits: dict[str, str | int] = {"kind": Kind.MAD, "element": operation.types[0]}
         return traits | {"shape": f"{m}x{n}x{k}", "sub_group_size": operation.sub_group_size}
     return vars(operation) | {"shape": f"{operation.rows}x{operation.cols}"}
 
@@ -61,7 +62,10 @@ def _traits(operation: Operation) -> dict[str, str | int]:
 def _matches(pattern: Pattern, traits: Mapping[str, str | int]) -> bool:
     for key, values in pattern.items():
         name = key.removeprefix("not_")
-        if name not in traits or (traits[name] in values) != (name == key):
+        if name not in traits:
+            return False
+        must_be_listed = not key.startswith("not_")
+        if (traits[name] in values) != must_be_listed:
             return False
     return True
 
@@ -97,7 +101,8 @@ def all_gaps() -> tuple[Gap, ...]:
 @cache
 def gaps_of(arch: str) -> tuple[Gap, ...]:
     profile = profile_named(arch)
-    return tuple(gap for gap in all_gaps() if {profile.name, profile.family} & set(gap.archs))
+    names = {profile.name, profile.engine, profile.family}
+    return tuple(gap for gap in all_gaps() if names.intersection(gap.archs))
 
 
 def find_gaps(arch: str, operations: Iterable[Operation]) -> list[Gap]:

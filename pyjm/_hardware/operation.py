@@ -2,19 +2,24 @@
 
 from dataclasses import dataclass
 
+from pyjm._hardware.vocabulary import Form, Kind, Layout, Memory, Use
+
 
 @dataclass(frozen=True)
 class TileOperation:
-    """A call on one tile. For `copy` and `apply_two`, each tile has a record of its own."""
+    """A call on one tile. For `copy` and `apply_two`, each tile has a record of its own.
 
-    kind: str  # load, store, fill, apply, apply_two, apply_coordinates, copy, prefetch
-    element: str  # bf16, fp16, tf32, fp32, int8, uint8, int32
-    use: str  # a, b, accumulator
+    A plain string may stand for any of the enums.
+    """
+
+    kind: Kind | str
+    element: str  # a key of ELEMENTS
+    use: Use | str
     rows: int
     cols: int
-    layout: str = "row_major"  # row_major, col_major, packed
-    form: str = "regular"  # regular, offset, checked, fallback
-    memory: str = "global"  # global, local
+    layout: Layout | str = Layout.ROW_MAJOR
+    form: Form | str = Form.REGULAR
+    memory: Memory | str = Memory.GLOBAL
     sub_group_size: int = 16
 
 

@@ -1,4 +1,4 @@
-"""Architecture profiles and their combinations, as the C++ rules define them."""
+"""Architecture profiles and their combinations, from sycl_src/include/pyjm/rules/profiles.hpp."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,12 +7,23 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pyjm import _cxx_rules
 from pyjm._arguments import choose
+from pyjm._hardware.vocabulary import Name, Use
 
 if TYPE_CHECKING:
     from pyjm._cxx_rules import _Combination
 
 
+class Family(Name):
+    """A kind of matrix engine. Each kind has a compiler of its own."""
+
+    XMX = "xmx"  # Intel's GPUs
+    AMX = "amx"  # Intel's CPUs
+    NVIDIA = "nvidia"
+
+
 class Dimension(NamedTuple):
+    """M, N or K: exactly `size`, or anything from 1 up to it."""
+
     size: int
     is_maximum: bool
 
@@ -25,6 +36,8 @@ class Dimension(NamedTuple):
 
 
 class Combination(NamedTuple):
+    """The shape of a mad that an engine has, and the element types of its four tiles."""
+
     m: Dimension
     n: Dimension
     k: Dimension
@@ -34,10 +47,17 @@ class Combination(NamedTuple):
     d: str
 
     def tile(self, use: str) -> tuple[Dimension, Dimension]:
-        return (self.k if use == "b" else self.m, self.k if use == "a" else self.n)
+        """The rows and the columns of the tile that has this use."""
+        if use == Use.A:
+            return self.m, self.k
+        if use == Use.B:
+            return self.k, self.n
+        return self.m, self.n
 
     def types(self, use: str) -> set[str]:
-        return {"a": {self.a}, "b": {self.b}, "accumulator": {self.c, self.d}}[use]
+        if use == Use.ACCUMULATOR:
+            return {self.c, self.d}
+        return {self.a if use == Use.A else self.b}
 
     @property
     def shape_text(self) -> str:
@@ -58,7 +78,8 @@ def read_combinations(rows: Iterable["_Combination"]) -> tuple[Combination, ...]
 class Profile:
     name: str
     dpcpp_name: str
-    family: str  # xmx16, xmx8, amx or nvidia
+    engine: str  # such as xmx16; architectures with one engine have the same combinations
+    family: Family
     has_block_io: bool  # and with it the stride rules and the checked forms
     sub_group_size: int
     sub_group_sizes: tuple[int, ...]
@@ -68,13 +89,22 @@ class Profile:
     def combinations(self) -> tuple[Combination, ...]:
         return read_combinations(_cxx_rules.combinations(self.name))
 
+    def combinations_of(self, types: tuple[str, str, str, str]) -> list[Combination]:
+        """Those that have these types for A, B, C and D."""
+        return [row for row in self.combinations if (row.a, row.b, row.c, row.d) == types]
 
-PROFILES = {row["name"]: Profile(**row) for row in _cxx_rules.profiles()}
+
+def _other_names(profile: Profile) -> list[str]:
+    """DPC++'s names, with and without a prefix such as `intel_gpu_`. It also calls DG2 `acm`."""
+    full_names = [profile.dpcpp_name, profile.dpcpp_name.replace("dg2", "acm")]
+    return [name for full in full_names for name in (full, full.split("_", 2)[-1])]
+
+
+PROFILES = {
+    row["name"]: Profile(**row | {"family": Family(row["family"])}) for row in _cxx_rules.profiles()
+}
 _BY_NAME = PROFILES | {
-    spelling: profile
-    for profile in PROFILES.values()
-    for name in (profile.dpcpp_name, profile.dpcpp_name.replace("dg2", "acm"))
-    for spelling in (name, name.split("_", 2)[2])
+    name: profile for profile in PROFILES.values() for name in _other_names(profile)
 }
 
 

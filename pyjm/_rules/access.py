@@ -1,10 +1,18 @@
 """One load or store, as the rules see it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pyjm import _cxx_rules
 from pyjm._hardware.elements import Element, to_storage
 from pyjm._hardware.profiles import Profile
+from pyjm._hardware.vocabulary import Layout, Use
+
+
+class Evaluation(NamedTuple):
+    broken: list[str]  # the names of rules
+    unchecked: list[str]  # the rules that apply, but lack an input
+    line_offset: int  # where the tile starts within its 64-byte line
 
 
 @dataclass(frozen=True)
@@ -15,9 +23,9 @@ class Access:
     element: Element
     stride: int
     address: int = 0  # bytes
-    layout: str = "row_major"
+    layout: Layout | str = Layout.ROW_MAJOR
     checked: bool = False
-    use: str | None = None
+    use: Use | str | None = None
     shape: tuple[int, int] | None = None  # logical
     row_index: int | None = None
     col_index: int | None = None
@@ -30,9 +38,9 @@ class Access:
     def stored_shape(self) -> tuple[int, int] | None:
         return self.shape and to_storage(*self.shape, self.layout, self.element)
 
-    def evaluate(self) -> tuple[list[str], list[str], int]:
-        """The rules that it breaks, those that lack an input, and the tile's place in its line."""
-        return _cxx_rules.evaluate(
+    def evaluate(self) -> Evaluation:
+        """Asks `evaluate` in sycl_src/include/pyjm/rules/access.hpp, where the rules are."""
+        answer = _cxx_rules.evaluate(
             self.profile.name,
             self.element.name,
             self.stride,
@@ -47,3 +55,4 @@ class Access:
             self.width,
             self.capacity,
         )
+        return Evaluation(*answer)

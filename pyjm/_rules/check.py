@@ -9,6 +9,7 @@ from pyjm._hardware.profiles import profile_named
 from pyjm._rules.access import Access
 from pyjm._rules.judge import judge
 from pyjm._rules.verdict import RestrictionError, Verdict
+from pyjm._rules.wording import Rule
 from pyjm._wording import digits
 
 
@@ -62,7 +63,8 @@ def padded_stride(dtype: object, cols: int, *, arch: str = "pvc") -> int:
     if cols < 0:
         raise ValueError(f"cols {digits(cols)} is negative. Give the number of columns.")
     stride = round_up(max(cols, 1), profile.preferred_stride_multiple // element.size)
-    too_long = [f for f in judge(Access(profile, element, stride)).errors if f.rule == "stride-max"]
+    errors = judge(Access(profile, element, stride)).errors
+    too_long = [finding for finding in errors if finding.rule == Rule.STRIDE_MAX]
     if too_long:
         raise RestrictionError(too_long)
     return stride

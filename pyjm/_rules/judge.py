@@ -1,10 +1,20 @@
-"""The verdict of the C++ rules on an access."""
+"""The verdict of the rules on a load, a store or a mad."""
 
+from pyjm._hardware.profiles import Profile
+from pyjm._rules import wording
 from pyjm._rules.access import Access
-from pyjm._rules.verdict import Verdict, verdict_of
-from pyjm._rules.wording import explain
+from pyjm._rules.combinations import MadTypes
+from pyjm._rules.verdict import RestrictionError, Verdict, verdict_of
 
 
 def judge(access: Access) -> Verdict:
-    broken, unchecked, line_offset = access.evaluate()
-    return verdict_of((explain(rule, access, line_offset) for rule in broken), unchecked)
+    """The conditions are in sycl_src/include/pyjm/rules/access.hpp: see `judge_stride` there."""
+    result = access.evaluate()
+    findings = (wording.explain(rule, access) for rule in result.broken)
+    return verdict_of(findings, result.unchecked)
+
+
+def require_mad(profile: Profile, types: MadTypes, m: int, n: int, k: int) -> None:
+    rows = profile.combinations_of(types)
+    if not any(m in row.m.sizes and n in row.n.sizes and k in row.k.sizes for row in rows):
+        raise RestrictionError([wording.missing_mad(profile, types, m, n, k)])

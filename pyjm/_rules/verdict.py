@@ -65,7 +65,7 @@ def verdict_of(findings: Iterable[Finding], unchecked: Iterable[str] = ()) -> Ve
     return Verdict(
         tuple(finding for finding in found if _cxx_rules.RULE_IS_ERROR[finding.rule]),
         tuple(finding for finding in found if not _cxx_rules.RULE_IS_ERROR[finding.rule]),
-        tuple(unchecked),
+        tuple(map(str, unchecked)),
     )
 
 

@@ -1,17 +1,51 @@
-"""The words for each broken rule. Whether a rule is broken is decided in C++ alone."""
+"""The words of every finding: a message that says what is wrong, and a fix.
 
-import math
-from dataclasses import replace
+Nothing here decides whether a rule is broken. A new rule needs a member of `Rule`, and a function
+that is marked with `@_explains`.
+"""
+
+from collections.abc import Callable, Sequence
 
 from pyjm import _cxx_rules
 from pyjm._arithmetic import round_up
+from pyjm._hardware.profiles import Profile
+from pyjm._hardware.vocabulary import Layout, Name
+from pyjm._rules import strides
 from pyjm._rules.access import Access
-from pyjm._rules.combinations import explain_tile
+from pyjm._rules.combinations import MadTypes, explain_mad, explain_tile
 from pyjm._rules.verdict import Finding
 from pyjm._wording import digits
 
-Words = tuple[str, str]
+
+class Rule(Name):
+    """The names that sycl_src/include/pyjm/rules/access.hpp gives the rules."""
+
+    COMBINATION = "combination"
+    STRIDE_MULTIPLE = "stride-multiple"
+    STRIDE_MAX = "stride-max"
+    STRIDE_MIN = "stride-min"
+    UNIT_STRIDE = "unit-stride"
+    BASE_ALIGNMENT = "base-alignment"
+    COLUMN_ALIGNMENT = "column-alignment"
+    WIDTH_MULTIPLE = "width-multiple"
+    BOUNDS = "bounds"
+    SUB_GROUP_SIZE = "sub-group-size"
+    DIVERGENT_ARGUMENTS = "divergent-arguments"
+    ROW_ALIGNMENT = "row-alignment"
+    PITCH_MULTIPLE = "pitch-multiple"
+    NARROW_SURFACE = "narrow-surface"
+    TALL_SURFACE = "tall-surface"
+    CLIPPING = "clipping"
+    CHECKED_BASE_ALIGNMENT = "checked-base-alignment"
+    SINGLE_ROW_ALIGNMENT = "single-row-alignment"
+
+
+Words = tuple[str, str]  # the message and the fix
+Explainer = Callable[[Access], Words]
+
+_EXPLAINERS: dict[str, Explainer] = {}
 _LINE = _cxx_rules.SURFACE_ALIGNMENT_BYTES
+_START_NEARER = "Address the tile from a pointer or a slice that starts just before it."
 _TRANSPOSED = {
     "row_index": "col_index",
     "col_index": "row_index",
@@ -20,243 +54,366 @@ _TRANSPOSED = {
 }
 
 
-def explain(rule: str, access: Access, line_offset: int) -> Finding:
-    return Finding(rule, *getattr(_Wording(access, line_offset), rule.replace("-", "_"))())
+def explain(rule: str, access: Access) -> Finding:
+    """The finding for a rule that this load or store breaks."""
+    return _finding(rule, *_EXPLAINERS[rule](access))
 
 
-class _Wording:
-    """A method for each rule, which returns its message and its fix."""
+def _finding(rule: str, message: str, fix: str) -> Finding:
+    return Finding(str(rule), message, fix)
 
-    def __init__(self, access: Access, line_offset: int) -> None:
-        self.access = access
-        self.line_offset = line_offset
-        self.size = access.element.size
-        self.step = access.element.per_word
-        self.logically_packed = access.logical and access.layout == "packed"
-        self.tile_rows, self.tile_cols = access.stored_shape or (1, 1)
-        self.row_length = max(1 if access.checked else self.tile_cols, access.width or 1)
-        self.stride_text = self.in_bytes("stride", access.stride)
 
-    def in_bytes(self, name: str, count: int) -> str:
-        unit = "byte" if self.size == 1 else "bytes"
-        return f"{name} {digits(count)} × {self.size} {unit} = {digits(count * self.size)}"
+def _explains(rule: Rule) -> Callable[[Explainer], Explainer]:
+    def register(explainer: Explainer) -> Explainer:
+        _EXPLAINERS[rule] = explainer
+        return explainer
 
-    def given(self, field: str) -> tuple[str, int]:
-        """A storage coordinate under the name, and with the value, that the caller used."""
-        value = getattr(self.access, field) or 0
-        if self.access.logical and self.access.layout == "col_major":
-            return _TRANSPOSED[field], value
-        if not self.logically_packed:
-            return field, value
-        if field in ("col_index", "width"):
-            return field, value // self.step
-        within_word = (self.access.col_index or 0) % self.step if field == "row_index" else 0
-        return field, value * self.step + within_word
+    return register
 
-    def stride_in_multiples(self, of_bytes: int, at_least: int = 1) -> int:
-        wanted = max(self.access.stride, self.row_length, at_least)
-        return round_up(wanted, of_bytes // math.gcd(of_bytes, self.size))
 
-    def legal_stride(self) -> int:
-        return self.stride_in_multiples(
-            _cxx_rules.required_stride_multiple(self.access.profile.name, self.access.element.name)
-        )
+# Phrases that several rules share.
 
-    def clean_stride(self) -> int:
-        """The first stride from this one on that draws no finding which a stride can cure."""
 
-        def broken_at(stride: int) -> set[str]:
-            return set(replace(self.access, stride=stride, capacity=None).evaluate()[0])
+def _in_bytes(access: Access, name: str, count: int) -> str:
+    size = access.element.size
+    unit = "byte" if size == 1 else "bytes"
+    return f"{name} {digits(count)} × {size} {unit} = {digits(count * size)}"
 
-        # Whole lines with room to spare: what is still found there is not the stride's doing.
-        roomy = self.stride_in_multiples(_LINE) + 2 * _LINE // self.size
-        if self.access.profile.has_block_io:
-            roomy = min(roomy, _cxx_rules.MAX_STRIDE_BYTES // self.size)
-        incurable = broken_at(roomy)
-        return next(s for s in range(self.legal_stride(), roomy + 1) if broken_at(s) <= incurable)
 
-    def padded_advice(self) -> str:
-        """What follows a stride that is advised, for whoever would rather keep whole lines."""
-        padding = self.access.profile.preferred_stride_multiple
-        padded = self.stride_in_multiples(padding, at_least=self.clean_stride())
-        return f"padded to {padding} bytes: {digits(padded)}."
+def _stride_in_bytes(access: Access) -> str:
+    return _in_bytes(access, "stride", access.stride)
 
-    def next_strides(self) -> str:
-        profile, legal = self.access.profile, self.legal_stride()
-        if profile.has_block_io and legal * self.size > _cxx_rules.MAX_STRIDE_BYTES:
-            return self.stride_max()[1]
-        clean = self.clean_stride()
-        unwarned = "" if clean == legal else f"first with no warning: {digits(clean)}; "
-        return f"Next legal stride: {digits(legal)}; {unwarned}{self.padded_advice()}"
 
-    def nearest(self, name: str, value: int, step: int) -> str:
-        below = max(value, 0) // step * step
-        return f"Use a {name} that is, such as {digits(below)} or {digits(below + step)}."
+def _is_logically_packed(access: Access) -> bool:
+    return access.logical and access.layout == Layout.PACKED
 
-    def combination(self) -> Words:
-        return explain_tile(self.access)
 
-    def stride_multiple(self) -> Words:
-        needed = _cxx_rules.required_stride_multiple(
-            self.access.profile.name, self.access.element.name
-        )
-        return f"{self.stride_text}, not a multiple of {needed}.", self.next_strides()
+def _as_given(access: Access, field: str) -> tuple[str, int]:
+    """A storage coordinate under the name, and with the value, that the caller used."""
+    value, per_word = getattr(access, field) or 0, access.element.per_word
+    if access.logical and access.layout == Layout.COL_MAJOR:
+        return _TRANSPOSED[field], value
+    if not _is_logically_packed(access):
+        return field, value
+    if field in ("col_index", "width"):
+        return field, value // per_word
+    within_word = (access.col_index or 0) % per_word if field == "row_index" else 0
+    return field, value * per_word + within_word
 
-    def stride_max(self) -> Words:
-        return (
-            f"{self.stride_text}, above the limit of 2^24 = {_cxx_rules.MAX_STRIDE_BYTES}.",
-            f"Largest legal stride: {_cxx_rules.MAX_STRIDE_BYTES // self.size}. Split the matrix "
-            "into narrower ones, or use fallback=True.",
-        )
 
-    def stride_min(self) -> Words:
-        stride = digits(self.access.stride)
-        if self.access.stride < 1:
-            return f"stride {stride} is not positive.", self.next_strides()
-        return (
-            f"stride {stride} is less than the {digits(self.row_length)} elements of a stored "
-            "row, so rows overlap.",
-            self.next_strides(),
-        )
+def _padded_advice(access: Access) -> str:
+    """What follows a stride that is advised, for whoever would rather keep whole lines."""
+    padding = access.profile.preferred_stride_multiple
+    return f"padded to {padding} bytes: {digits(strides.next_padded(access))}."
 
-    def base_alignment(self) -> Words:
-        needed = _cxx_rules.required_base_alignment(
-            self.access.profile.name, self.access.element.name
-        )
-        extra = self.access.address % needed
-        return (
-            f"address {digits(self.access.address)} is not a multiple of {needed} bytes.",
-            f"Start {extra} bytes earlier or {needed - extra} later, or copy the data with "
-            "pyjm.asarray.",
-        )
 
-    def column_alignment(self) -> Words:
-        name, value = self.given("row_index" if self.logically_packed else "col_index")
-        return (
-            f"{name} {digits(value)} is not a multiple of {self.step}, so the tile would start "
-            f"inside a 32-bit word of {self.access.element.name}.",
-            self.nearest(name, value, self.step),
-        )
+def _largest_stride_advice(access: Access) -> str:
+    return (
+        f"Largest legal stride: {_cxx_rules.MAX_STRIDE_BYTES // access.element.size}. Split the "
+        "matrix into narrower ones, or use fallback=True."
+    )
 
-    def row_alignment(self) -> Words:
-        name, value = self.given("row_index")
-        step = self.step**2 if self.logically_packed else self.step
-        return (
-            f"{name} {digits(value)} is not a multiple of {step}, as the specification's wording "
-            "asks. The hardware restricts only the other index.",
-            self.nearest(name, value, step),
-        )
 
-    def width_multiple(self) -> Words:
-        name, value = self.given("width")
-        return (
-            f"{name} {digits(value)} is not a multiple of {self.step}, which a checked access to "
-            f"{self.access.element.name} needs.",
-            f"Pad the matrix to a {name} of {digits(round_up(value, self.step))}, or use "
-            "fallback=True.",
-        )
+def _stride_advice(access: Access) -> str:
+    legal = strides.next_legal(access)
+    if access.profile.has_block_io and legal * access.element.size > _cxx_rules.MAX_STRIDE_BYTES:
+        return _largest_stride_advice(access)
+    quiet = strides.next_without_warning(access)
+    quiet_advice = "" if quiet == legal else f"first with no warning: {digits(quiet)}; "
+    return f"Next legal stride: {digits(legal)}; {quiet_advice}{_padded_advice(access)}"
 
-    def bounds(self) -> Words:
-        for field, low, high in (
-            ("row_index", 0, _cxx_rules.MAX_INDEX),
-            ("col_index", 0, _cxx_rules.MAX_INDEX),
-            ("height", 1, _cxx_rules.MAX_EXTENT),
-            ("width", 1, _cxx_rules.MAX_EXTENT),
-        ):
-            stored = getattr(self.access, field)
-            if stored is not None and not low <= stored <= high:
-                name, value = self.given(field)
-                fix = "Address the tile from a pointer or a slice that starts just before it."
-                if stored < low:
-                    fix = "Pass a matrix with cells." if low else "Count from the matrix's start."
-                return (
-                    f"{name} {digits(value)} is out of bounds: it must lie in {low}..{high}.",
-                    fix,
-                )
-        return self.past_the_edge() or self.past_the_allocation()
 
-    def past_the_edge(self) -> Words | None:
-        if self.access.checked:
-            return None
-        for index, extent, span in (
-            ("row_index", "height", self.tile_rows),
-            ("col_index", "width", self.tile_cols),
-        ):
-            limit = getattr(self.access, extent)
-            if limit is not None and (getattr(self.access, index) or 0) + span > limit:
-                (name, start), (extent_name, size) = self.given(index), self.given(extent)
-                if self.logically_packed:
-                    span = span * self.step if index == "row_index" else span // self.step
-                return (
-                    f"{name} {start} + {span} = {start + span} is out of bounds: the matrix's "
-                    f"{extent_name} is {size}.",
-                    (f"Use a {name} of at most {size - span}" if size >= span else "Pad it")
-                    + ", or use the checked form.",
-                )
+def _nearest_multiples(name: str, value: int, step: int) -> str:
+    below = max(value, 0) // step * step
+    return f"Use a {name} that is, such as {digits(below)} or {digits(below + step)}."
+
+
+# The rules of a load or a store.
+
+
+@_explains(Rule.COMBINATION)
+def _combination(access: Access) -> Words:
+    return explain_tile(access)
+
+
+@_explains(Rule.STRIDE_MULTIPLE)
+def _stride_multiple(access: Access) -> Words:
+    return (
+        f"{_stride_in_bytes(access)}, not a multiple of {strides.required_multiple(access)}.",
+        _stride_advice(access),
+    )
+
+
+@_explains(Rule.STRIDE_MAX)
+def _stride_max(access: Access) -> Words:
+    return (
+        f"{_stride_in_bytes(access)}, above the limit of 2^24 = {_cxx_rules.MAX_STRIDE_BYTES}.",
+        _largest_stride_advice(access),
+    )
+
+
+@_explains(Rule.STRIDE_MIN)
+def _stride_min(access: Access) -> Words:
+    stride = digits(access.stride)
+    if access.stride < 1:
+        return f"stride {stride} is not positive.", _stride_advice(access)
+    return (
+        f"stride {stride} is less than the {digits(strides.row_length(access))} elements of a "
+        "stored row, so rows overlap.",
+        _stride_advice(access),
+    )
+
+
+@_explains(Rule.BASE_ALIGNMENT)
+def _base_alignment(access: Access) -> Words:
+    needed = _cxx_rules.required_base_alignment(access.profile.name, access.element.name)
+    extra = access.address % needed
+    return (
+        f"address {digits(access.address)} is not a multiple of {needed} bytes.",
+        f"Start {extra} bytes earlier or {needed - extra} later, or copy the data with "
+        "pyjm.asarray.",
+    )
+
+
+@_explains(Rule.COLUMN_ALIGNMENT)
+def _column_alignment(access: Access) -> Words:
+    name, value = _as_given(access, "row_index" if _is_logically_packed(access) else "col_index")
+    step = access.element.per_word
+    return (
+        f"{name} {digits(value)} is not a multiple of {step}, so the tile would start inside a "
+        f"32-bit word of {access.element.name}.",
+        _nearest_multiples(name, value, step),
+    )
+
+
+@_explains(Rule.ROW_ALIGNMENT)
+def _row_alignment(access: Access) -> Words:
+    name, value = _as_given(access, "row_index")
+    step = access.element.per_word
+    if _is_logically_packed(access):  # each stored row holds that many logical ones
+        step *= access.element.per_word
+    return (
+        f"{name} {digits(value)} is not a multiple of {step}, as the specification's wording "
+        "asks. The hardware restricts only the other index.",
+        _nearest_multiples(name, value, step),
+    )
+
+
+@_explains(Rule.WIDTH_MULTIPLE)
+def _width_multiple(access: Access) -> Words:
+    name, value = _as_given(access, "width")
+    step = access.element.per_word
+    return (
+        f"{name} {digits(value)} is not a multiple of {step}, which a checked access to "
+        f"{access.element.name} needs.",
+        f"Pad the matrix to a {name} of {digits(round_up(value, step))}, or use fallback=True.",
+    )
+
+
+@_explains(Rule.BOUNDS)
+def _bounds(access: Access) -> Words:
+    return _out_of_range(access) or _past_the_edge(access) or _past_the_allocation(access)
+
+
+def _out_of_range(access: Access) -> Words | None:
+    for field, low, high, fix_if_too_low in (
+        ("row_index", 0, _cxx_rules.MAX_INDEX, "Count from the matrix's start."),
+        ("col_index", 0, _cxx_rules.MAX_INDEX, "Count from the matrix's start."),
+        ("height", 1, _cxx_rules.MAX_EXTENT, "Pass a matrix with cells."),
+        ("width", 1, _cxx_rules.MAX_EXTENT, "Pass a matrix with cells."),
+    ):
+        stored = getattr(access, field)
+        if stored is not None and not low <= stored <= high:
+            name, value = _as_given(access, field)
+            return (
+                f"{name} {digits(value)} is out of bounds: it must lie in {low}..{high}.",
+                fix_if_too_low if stored < low else _START_NEARER,
+            )
+    return None
+
+
+def _past_the_edge(access: Access) -> Words | None:
+    if access.checked:
         return None
-
-    def past_the_allocation(self) -> Words:
-        access = self.access
-        rows = (access.row_index or 0) + self.tile_rows
-        cols = (access.col_index or 0) + self.tile_cols
-        if access.checked:
-            rows, cols = min(rows, access.height or rows), min(cols, access.width or cols)
-        needed = digits((rows - 1) * access.stride + cols)
+    tile_rows, tile_cols = access.stored_shape or (1, 1)
+    for index, extent, span in (
+        ("row_index", "height", tile_rows),
+        ("col_index", "width", tile_cols),
+    ):
+        limit = getattr(access, extent)
+        if limit is None or (getattr(access, index) or 0) + span <= limit:
+            continue
+        name, start = _as_given(access, index)
+        extent_name, size = _as_given(access, extent)
+        if _is_logically_packed(access):
+            per_word = access.element.per_word
+            span = span * per_word if index == "row_index" else span // per_word
+        fix = f"Use a {name} of at most {size - span}" if size >= span else "Pad it"
         return (
-            f"the tile at row_index {access.row_index or 0}, col_index {access.col_index or 0} "
-            f"with stride {digits(access.stride)} is out of bounds: it needs {needed} elements, "
-            f"and the buffer has {access.capacity}.",
-            f"Lower the indices or the stride, or allocate {needed} elements.",
+            f"{name} {start} + {span} = {start + span} is out of bounds: the matrix's "
+            f"{extent_name} is {size}.",
+            f"{fix}, or use the checked form.",
         )
+    return None
 
-    def pitch_multiple(self) -> Words:
-        pitch = _cxx_rules.PITCH_MULTIPLE_BYTES
-        return (
-            f"{self.stride_text}, not a multiple of {pitch}. That is legal, but 2D block IO is "
-            f"documented for multiples of {pitch}, and BMG has failed without.",
-            f"Use stride {digits(self.clean_stride())}; {self.padded_advice()}",
-        )
 
-    def narrow_surface(self) -> Words:
-        least = _cxx_rules.MIN_SURFACE_WIDTH_BYTES
-        width = self.access.width if self.access.checked else None
-        name = "stride" if width is None else "stored width"
-        enough = self.clean_stride() if width is None else least // self.size
-        return (
-            f"{self.in_bytes(name, width or self.access.stride)}, narrower than the {least} bytes "
-            "that 2D block IO is documented for.",
-            f"Pad the matrix to a {name} of {enough}.",
-        )
+def _past_the_allocation(access: Access) -> Words:
+    tile_rows, tile_cols = access.stored_shape or (1, 1)
+    row_index, col_index = access.row_index or 0, access.col_index or 0
+    rows, cols = row_index + tile_rows, col_index + tile_cols
+    if access.checked:
+        rows, cols = min(rows, access.height or rows), min(cols, access.width or cols)
+    needed = digits((rows - 1) * access.stride + cols)
+    return (
+        f"the tile at row_index {row_index}, col_index {col_index} with stride "
+        f"{digits(access.stride)} is out of bounds: it needs {needed} elements, and the buffer "
+        f"has {access.capacity}.",
+        f"Lower the indices or the stride, or allocate {needed} elements.",
+    )
 
-    def tall_surface(self) -> Words:
-        name, value = self.given("height")
-        return (
-            f"{name} {digits(value)} is above the 2^24 stored rows that 2D block IO is documented "
-            "for.",
-            "Address the tile from a pointer or a slice that starts just before it.",
-        )
 
-    def clipping(self) -> Words:
-        row_bytes, pitch = self.tile_cols * self.size, self.access.stride * self.size
-        return (
-            f"the tile starts {self.line_offset} bytes into a {_LINE}-byte line, and "
-            f"{self.line_offset} + {row_bytes} exceeds the stride's {pitch}"
-            " bytes. Intel's compiler makes the 2D surface only one stride wide, so the last "
-            "columns load as 0 and are not stored, as its machine code shows.",
-            f"Use stride {self.stride_in_multiples(_LINE)} on a {_LINE}-byte aligned matrix, as "
-            "pyjm.asarray gives.",
-        )
+@_explains(Rule.PITCH_MULTIPLE)
+def _pitch_multiple(access: Access) -> Words:
+    pitch = _cxx_rules.PITCH_MULTIPLE_BYTES
+    return (
+        f"{_stride_in_bytes(access)}, not a multiple of {pitch}. That is legal, but 2D block IO "
+        f"is documented for multiples of {pitch}, and BMG has failed without.",
+        f"Use stride {digits(strides.next_without_warning(access))}; {_padded_advice(access)}",
+    )
 
-    def checked_base_alignment(self) -> Words:
-        return (
-            f"the base address is {self.access.address % _LINE} bytes past a multiple of {_LINE}. "
-            f"A checked access hands it to the hardware as it is, which asks for {_LINE}.",
-            "Pass the aligned start of the matrix, and move the offset into the indices.",
-        )
 
-    def single_row_alignment(self) -> Words:
-        return (
-            f"a 1×64 accumulator starts {self.line_offset} bytes into a {_LINE}-byte line. Intel's "
-            f"compiler accesses it as rows of {_LINE} bytes, which must be aligned.",
-            f"Start it on a multiple of {_LINE} bytes.",
-        )
+@_explains(Rule.NARROW_SURFACE)
+def _narrow_surface(access: Access) -> Words:
+    least = _cxx_rules.MIN_SURFACE_WIDTH_BYTES
+    width = access.width if access.checked else None
+    if width is None:
+        name, enough = "stride", strides.next_without_warning(access)
+    else:
+        name, enough = "stored width", least // access.element.size
+    return (
+        f"{_in_bytes(access, name, width or access.stride)}, narrower than the {least} bytes "
+        "that 2D block IO is documented for.",
+        f"Pad the matrix to a {name} of {enough}.",
+    )
+
+
+@_explains(Rule.TALL_SURFACE)
+def _tall_surface(access: Access) -> Words:
+    name, value = _as_given(access, "height")
+    return (
+        f"{name} {digits(value)} is above the 2^24 stored rows that 2D block IO is documented for.",
+        _START_NEARER,
+    )
+
+
+@_explains(Rule.CLIPPING)
+def _clipping(access: Access) -> Words:
+    _, tile_cols = access.stored_shape or (1, 1)
+    offset, size = access.evaluate().line_offset, access.element.size
+    return (
+        f"the tile starts {offset} bytes into a {_LINE}-byte line, and {offset} + "
+        f"{tile_cols * size} exceeds the stride's {access.stride * size} bytes. Intel's compiler "
+        "makes the 2D surface only one stride wide, so the last columns load as 0 and are not "
+        "stored, as its machine code shows.",
+        f"Use stride {strides.next_multiple(access, _LINE)} on a {_LINE}-byte aligned matrix, as "
+        "pyjm.asarray gives.",
+    )
+
+
+@_explains(Rule.CHECKED_BASE_ALIGNMENT)
+def _checked_base_alignment(access: Access) -> Words:
+    return (
+        f"the base address is {access.address % _LINE} bytes past a multiple of {_LINE}. "
+        f"A checked access hands it to the hardware as it is, which asks for {_LINE}.",
+        "Pass the aligned start of the matrix, and move the offset into the indices.",
+    )
+
+
+@_explains(Rule.SINGLE_ROW_ALIGNMENT)
+def _single_row_alignment(access: Access) -> Words:
+    return (
+        f"a 1×64 accumulator starts {access.evaluate().line_offset} bytes into a {_LINE}-byte "
+        f"line. Intel's compiler accesses it as rows of {_LINE} bytes, which must be aligned.",
+        f"Start it on a multiple of {_LINE} bytes.",
+    )
+
+
+# Findings about Python arrays and about mads.
+
+
+def no_unit_stride(array_name: str, byte_strides: Sequence[int], element_size: int) -> Finding:
+    return _finding(
+        Rule.UNIT_STRIDE,
+        f"{array_name} has strides of {tuple(byte_strides)} bytes. A tile needs the "
+        f"{element_size}-byte elements of one axis side by side, and whole elements between rows.",
+        "Copy it with pyjm.asarray, or use fallback=True on a 2-D array.",
+    )
+
+
+def extent_beyond_array(array_name: str, name: str, value: int, limit: int) -> Finding:
+    """`name` is height or width."""
+    return _finding(
+        Rule.BOUNDS,
+        f"{name} {digits(value)} is out of bounds: {array_name}'s is {limit}.",
+        f"Use at most {limit}.",
+    )
+
+
+def missing_mad(profile: Profile, types: MadTypes, m: int, n: int, k: int) -> Finding:
+    return _finding(Rule.COMBINATION, *explain_mad(profile, types, m, n, k))
+
+
+# Findings that only the checks inside a kernel make.
+
+
+def dynamic_layout() -> Finding:
+    return _finding(
+        Rule.COMBINATION, "memory cannot have a dynamic layout.", "Pass row_major or col_major."
+    )
+
+
+def outside_allocations(address: int) -> Finding:
+    return _finding(
+        Rule.BOUNDS,
+        f"the pointer {address:#x} is out of bounds: it lies in none of the device's allocations.",
+        "Keep the offset that is added to it inside the array, and do not free it early.",
+    )
+
+
+def wrong_sub_group_size(profile: Profile, lanes: int, lanes_present: int) -> Finding:
+    if lanes not in profile.sub_group_sizes:
+        allowed = " or ".join(map(str, profile.sub_group_sizes))
+        message = f"the sub-group size is {lanes}, and {profile.name} needs {allowed}."
+        fix = f"Give the kernel the sub-group size {profile.sub_group_size}."
+    elif lanes_present != lanes:
+        message = f"the sub-group has only {lanes_present} of its {lanes} work-items."
+        fix = f"Make the last dimension of the local range a multiple of {lanes}."
+    else:
+        message = f"the sub-group size is {lanes}, which is not the build's PYJM_SUB_GROUP_SIZE."
+        fix = f"Define it as {lanes}, or leave it out."
+    return _finding(Rule.SUB_GROUP_SIZE, message, fix)
+
+
+def divergent_control_flow(lanes: int, lanes_calling: int) -> Finding:
+    return _finding(
+        Rule.DIVERGENT_ARGUMENTS,
+        f"only {lanes_calling} of the sub-group's {lanes} work-items reach this call.",
+        "Move it out of any branch or loop that depends on the lane.",
+    )
+
+
+def divergent_argument(name: str, lane: int, value: int, value_in_lane_0: int) -> Finding:
+    if name == "address":
+        difference = f"the pointer is {value - value_in_lane_0} bytes from lane 0's"
+    else:
+        difference = f"{name} is {value}, where lane 0 has {value_in_lane_0}"
+    return _finding(
+        Rule.DIVERGENT_ARGUMENTS,
+        f"in lane {lane}, {difference}.",
+        "Every lane must pass the same arguments: derive them from the sub-group's ID, not from "
+        "the work-item's.",
+    )
+
+
+def log_is_full(rule: str) -> Finding:
+    return _finding(rule, "more calls break this rule than the log holds.", "Fix the others first.")

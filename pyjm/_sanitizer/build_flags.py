@@ -27,13 +27,15 @@ def compiler_flags(
     checks: bool = False,
     dpcpp_names: bool = False,
 ) -> list[str]:
-    return [
-        *[f"-I{compat_folder()}"] * dpcpp_names,
-        f"-I{get_include()}",
-        *([f"-DPYJM_ARCH={profile.name}"] if profile else []),
-        *["-DPYJM_PORTABLE=1"] * portable,
-        *["-DPYJM_CHECKS=1"] * checks,
-    ]
+    flags = [f"-I{compat_folder()}"] if dpcpp_names else []
+    flags.append(f"-I{get_include()}")
+    if profile:
+        flags.append(f"-DPYJM_ARCH={profile.name}")
+    if portable:
+        flags.append("-DPYJM_PORTABLE=1")
+    if checks:
+        flags.append("-DPYJM_CHECKS=1")
+    return flags
 
 
 def offset_overloads_flags() -> list[str]:

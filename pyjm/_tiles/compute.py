@@ -10,8 +10,7 @@ from pyjm._devices.target import Target, backend_of, profile_of, resolve_target
 from pyjm._errors import DeviceError
 from pyjm._hardware.elements import element_of, tile_shape, use_named
 from pyjm._rules.access import Access
-from pyjm._rules.combinations import require_mad
-from pyjm._rules.judge import judge
+from pyjm._rules.judge import judge, require_mad
 from pyjm._rules.verdict import RestrictionError
 from pyjm._tiles.kernels import copy_kernel, mad_kernel, memory_kernel
 from pyjm._tiles.tile import Tile, TileBuffer, TileType, target_of

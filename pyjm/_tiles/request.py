@@ -6,9 +6,10 @@ from pyjm._arguments import flag, integer, optional_integer
 from pyjm._arrays.surface import Surface
 from pyjm._hardware.elements import Element, layout_named, to_storage
 from pyjm._hardware.profiles import Profile, profile_named
+from pyjm._rules import wording
 from pyjm._rules.access import Access
 from pyjm._rules.judge import judge
-from pyjm._rules.verdict import Finding, RestrictionError, Verdict, verdict_of
+from pyjm._rules.verdict import RestrictionError, Verdict, verdict_of
 from pyjm._wording import digits
 
 
@@ -74,8 +75,7 @@ def _narrowed(access: Access, surface: Surface, height: int | None, width: int |
     height, width = rows if height is None else height, cols if width is None else width
     for name, value, limit in (("height", height, rows), ("width", width, cols)):
         if value > limit:
-            message = f"{name} {digits(value)} is out of bounds: {surface.name}'s is {limit}."
-            raise RestrictionError([Finding("bounds", message, f"Use at most {limit}.")])
+            raise RestrictionError([wording.extent_beyond_array(surface.name, name, value, limit)])
     if surface.layout == "packed":
         step = access.element.per_word
         if height % step and height != rows:  # pack() itself fills the last word with zeros

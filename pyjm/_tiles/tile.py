@@ -85,7 +85,7 @@ class Tile(ComparedByValue, NumPyOperand):
 
     @property
     def use(self) -> str:
-        return self._type.use
+        return str(self._type.use)
 
     @property
     def target(self) -> Target:

@@ -1,29 +1,71 @@
-// pyjm._cxx_rules: the restrictions, for Python. It has no SYCL in it, so it loads anywhere, and fast.
+// pyjm._cxx_rules: the restrictions, for Python. It has no SYCL in it, so it loads anywhere, and
+// fast.
+#include "log_layout.hpp"
+
+#include <pyjm/checks/site.hpp>
 #include <pyjm/restrictions.hpp>
 
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include <algorithm>
-#include <array>
 #include <string>
 
 namespace py = pybind11;
 using namespace py::literals;
 using namespace pyjm::rules;
+using pyjm::detail::operation;
+using pyjm::detail::checks::form;
+using pyjm::rules::detail::engine_family;
 
 namespace {
 
-// In the order of the enumerators.
-constexpr std::array element_names{"bf16", "fp16", "tf32",  "fp32",
-                                   "fp64", "int8", "uint8", "int32"};
-constexpr std::array use_names{"a", "b", "accumulator"};
-constexpr std::array layout_names{"row_major", "col_major", "packed"};
+template <typename Enum> struct enumerator {
+  Enum value;
+  const char *name; // in Python
+};
 
-template <typename Enum, typename Names> Enum named(const Names &names, const std::string &name) {
-  const auto found = std::find(names.begin(), names.end(), name);
-  if (found == names.end()) throw py::value_error("unknown name '" + name + "'");
-  return static_cast<Enum>(found - names.begin());
+constexpr enumerator<element> element_names[] = {
+    {element::bf16, "bf16"},   {element::fp16, "fp16"},  {element::tf32, "tf32"},
+    {element::fp32, "fp32"},   {element::fp64, "fp64"},  {element::int8, "int8"},
+    {element::uint8, "uint8"}, {element::int32, "int32"}};
+constexpr enumerator<tile_use> use_names[] = {
+    {tile_use::a, "a"}, {tile_use::b, "b"}, {tile_use::accumulator, "accumulator"}};
+constexpr enumerator<tile_layout> layout_names[] = {{tile_layout::row_major, "row_major"},
+                                                    {tile_layout::col_major, "col_major"},
+                                                    {tile_layout::packed, "packed"}};
+constexpr enumerator<form> form_names[] = {
+    {form::regular, "regular"}, {form::offset, "offset"}, {form::checked, "checked"}};
+constexpr enumerator<operation> operation_names[] = {
+    {operation::load, "load"},        {operation::store, "store"}, {operation::fill, "fill"},
+    {operation::mad, "mad"},          {operation::apply, "apply"}, {operation::copy, "copy"},
+    {operation::prefetch, "prefetch"}};
+constexpr enumerator<engine_family> family_names[] = {
+    {engine_family::xmx, "xmx"}, {engine_family::amx, "amx"}, {engine_family::nvidia, "nvidia"}};
+
+#define PYJM_DETAIL_ENGINE_NAME(name, ...) {engine::name, #name},
+constexpr enumerator<engine> engine_names[] = {PYJM_DETAIL_ENGINES(PYJM_DETAIL_ENGINE_NAME)};
+#define PYJM_DETAIL_RULE_NAME(value, name, ...) {rule::value, name},
+constexpr enumerator<rule> rule_names[] = {PYJM_DETAIL_RULES(PYJM_DETAIL_RULE_NAME)};
+
+template <typename Enum, std::size_t Count>
+Enum named(const enumerator<Enum> (&names)[Count], const std::string &name) {
+  for (const auto &entry : names)
+    if (name == entry.name) return entry.value;
+  throw py::value_error("unknown name '" + name + "'");
+}
+
+template <typename Enum, std::size_t Count>
+const char *name_in(const enumerator<Enum> (&names)[Count], Enum value) {
+  for (const auto &entry : names)
+    if (value == entry.value) return entry.name;
+  throw py::value_error("an enumerator has no name in bindings/rules.cpp");
+}
+
+template <typename Enum, std::size_t Count>
+py::dict names_by_code(const enumerator<Enum> (&names)[Count]) {
+  py::dict found;
+  for (const auto &[value, name] : names) found[py::int_(static_cast<int>(value))] = name;
+  return found;
 }
 
 // Brings any Python integer into 64 bits. One beyond 2^62 stays beyond every limit, and keeps its
@@ -44,8 +86,8 @@ std::optional<std::int64_t> saturate(const optional_int &value) {
 
 std::vector<std::string> names_in(rule_set set) {
   std::vector<std::string> names;
-  for (int index = 0; index < rule_count; ++index)
-    if (set.has(static_cast<rule>(index))) names.emplace_back(name_of(static_cast<rule>(index)));
+  for (const auto &[which, name] : rule_names)
+    if (set.has(which)) names.emplace_back(name);
   return names;
 }
 
@@ -57,12 +99,12 @@ py::tuple evaluate_access(const std::string &arch, const std::string &type, cons
                           const optional_int &height, const optional_int &width,
                           const optional_int &capacity) {
   pyjm::rules::access call;
-  call.type = named<element>(element_names, type);
+  call.type = named(element_names, type);
   call.stride = saturate(stride);
   call.address = saturate(address);
-  call.layout = named<tile_layout>(layout_names, layout);
+  call.layout = named(layout_names, layout);
   call.checked = checked;
-  if (use) call.use = named<tile_use>(use_names, *use);
+  if (use) call.use = named(use_names, *use);
   if (shape) call.shape = extent{saturate(shape->first), saturate(shape->second)};
   call.row_index = saturate(row_index);
   call.col_index = saturate(col_index);
@@ -85,15 +127,14 @@ struct unbounded {
 
 py::tuple storage_of(const py::int_ &row, const py::int_ &col, const std::string &layout,
                      const std::string &type) {
-  const auto stored =
-      to_storage(std::pair<unbounded, unbounded>({row}, {col}),
-                 named<tile_layout>(layout_names, layout), named<element>(element_names, type));
+  const auto stored = to_storage(std::pair<unbounded, unbounded>({row}, {col}),
+                                 named(layout_names, layout), named(element_names, type));
   return py::make_tuple(stored.first.value, stored.second.value);
 }
 
 py::list list_combinations(const std::string &arch) {
   const auto sizes = [](dimension one) { return py::make_tuple(one.size, one.is_maximum); };
-  const auto name = [](element type) { return element_names.at(static_cast<int>(type)); };
+  const auto name = [](element type) { return name_in(element_names, type); };
   py::list rows;
   for (const auto &[shape, types] : combinations(engine_of(arch)))
     rows.append(py::make_tuple(sizes(shape.m), sizes(shape.n), sizes(shape.k), name(types.a),
@@ -101,23 +142,18 @@ py::list list_combinations(const std::string &arch) {
   return rows;
 }
 
-const char *family_of(engine unit) {
-  if (is_amx(unit)) return "amx";
-  if (is_nvidia(unit)) return "nvidia";
-  return unit == engine::xmx16 ? "xmx16" : "xmx8";
-}
-
 py::list list_profiles() {
   py::list rows;
   for (const auto &[name, dpcpp_name, unit] : profiles) {
+    const auto traits = pyjm::rules::detail::traits_of(unit);
     py::list sizes;
-    for (const int lanes : {8, 16, 32})
+    for (int lanes = 1; lanes <= traits.sub_group_sizes; lanes *= 2)
       if (allows_sub_group_size(unit, lanes)) sizes.append(lanes);
-    rows.append(py::dict("name"_a = name, "dpcpp_name"_a = dpcpp_name, "family"_a = family_of(unit),
-                         "has_block_io"_a = has_block_io(unit),
-                         "sub_group_size"_a = default_sub_group_size(unit),
-                         "sub_group_sizes"_a = py::tuple(sizes),
-                         "preferred_stride_multiple"_a = preferred_stride_multiple(unit)));
+    rows.append(py::dict(
+        "name"_a = name, "dpcpp_name"_a = dpcpp_name, "engine"_a = name_in(engine_names, unit),
+        "family"_a = name_in(family_names, traits.family), "has_block_io"_a = has_block_io(unit),
+        "sub_group_size"_a = default_sub_group_size(unit), "sub_group_sizes"_a = py::tuple(sizes),
+        "preferred_stride_multiple"_a = preferred_stride_multiple(unit)));
   }
   return rows;
 }
@@ -126,18 +162,26 @@ py::list list_profiles() {
 
 PYBIND11_MODULE(_cxx_rules, module) {
   py::dict rules;
-  for (int index = 0; index < rule_count; ++index)
-    rules[name_of(static_cast<rule>(index))] = is_error(static_cast<rule>(index));
+  for (const auto &[which, name] : rule_names) rules[name] = is_error(which);
   module.attr("RULE_IS_ERROR") = rules;
 
   py::dict elements;
-  for (const char *name : element_names) {
-    const auto type = named<element>(element_names, name);
+  for (const auto &[type, name] : element_names)
     elements[name] = py::make_tuple(size_of(type), elements_per_word(type));
-  }
   module.attr("ELEMENTS") = elements;
-  module.attr("USES") = py::tuple(py::cast(use_names));
-  module.attr("LAYOUTS") = py::tuple(py::cast(layout_names));
+  module.attr("USES") = py::tuple(names_by_code(use_names).attr("values")());
+  module.attr("LAYOUTS") = py::tuple(names_by_code(layout_names).attr("values")());
+
+  // What the numbers in the checks' log stand for. A rule's code is its bit in a rule_set.
+  module.attr("RULE_BY_CODE") = names_by_code(rule_names);
+  module.attr("ELEMENT_BY_CODE") = names_by_code(element_names);
+  module.attr("USE_BY_CODE") = names_by_code(use_names);
+  module.attr("LAYOUT_BY_CODE") = names_by_code(layout_names);
+  module.attr("FORM_BY_CODE") = names_by_code(form_names);
+  module.attr("OPERATION_BY_CODE") = names_by_code(operation_names);
+  module.attr("UNKNOWN_CAPACITY") = pyjm::detail::checks::unknown_capacity;
+  module.attr("OUTSIDE_ALLOCATIONS") = pyjm::detail::checks::outside_allocations;
+  module.def("log_layout", pyjm::bindings::layout_of<pyjm::detail::checks::log>);
 
   module.attr("MAX_STRIDE_BYTES") = max_stride_bytes;
   module.attr("MAX_INDEX") = max_index;
@@ -150,10 +194,10 @@ PYBIND11_MODULE(_cxx_rules, module) {
   module.def("profiles", list_profiles);
   module.def("combinations", list_combinations);
   module.def("required_stride_multiple", [](const std::string &arch, const std::string &type) {
-    return required_stride_multiple(engine_of(arch), named<element>(element_names, type));
+    return required_stride_multiple(engine_of(arch), named(element_names, type));
   });
   module.def("required_base_alignment", [](const std::string &arch, const std::string &type) {
-    return required_base_alignment(engine_of(arch), named<element>(element_names, type));
+    return required_base_alignment(engine_of(arch), named(element_names, type));
   });
   module.def("to_storage", storage_of);
   module.def("evaluate", evaluate_access, "arch"_a, "type"_a, "stride"_a, "address"_a, "layout"_a,

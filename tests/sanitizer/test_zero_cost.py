@@ -7,6 +7,7 @@ from helpers import compile_kernel
 from tools_needed import require_compiler
 
 from pyjm._devices.backends import NATIVE
+from pyjm._devices.backends import NATIVE
 from pyjm._hardware.profiles import profile_named
 from pyjm._kernel.translation import UserKernel
 from pyjm._sanitizer.build_flags import compiler_flags, offset_overloads_flags
@@ -87,7 +88,7 @@ def test_the_offset_overloads_alone_cost_nothing(stock):
 def test_a_checked_kernel_builds_for_pvc_around_the_same_matrix_instructions():
     require_compiler("pvc")
     kernel = UserKernel(text_of(STOCK, OFFSET), "gemm", checks=True, options=())
-    source, signature = kernel.translate(profile_named("pvc"), "native")
+    source, signature = kernel.translate(profile_named("pvc"), NATIVE)
     code = compile_kernel(source, signature.entry, "pvc")
     assert (code.total.mads, code.total.block_loads, code.total.block_stores) == (1, 2, 1)
     assert "atomic" in code.listing

@@ -11,12 +11,12 @@ from pyjm._compiler.isa import amx, ocloc
 from pyjm._compiler.isa.code import KernelCode
 from pyjm._compiler.spirv import KERNEL_PREFIX, entry_points, unresolved_imports
 from pyjm._errors import CompileError
-from pyjm._hardware.profiles import Profile, profile_named
+from pyjm._hardware.profiles import Family, Profile, profile_named
 
 
 def _intel_profile(arch: str) -> Profile:
     profile = profile_named(arch)
-    if profile.family == "nvidia":
+    if profile.family == Family.NVIDIA:
         raise ValueError(
             f"pyjm makes no machine code for {profile.name}. Name an Intel architecture, such as "
             "pvc, bmg, dg2 or spr."
@@ -27,7 +27,7 @@ def _intel_profile(arch: str) -> Profile:
 def compiler_version(arch: str) -> str:
     """Raises DeviceError, saying what to install, if the compiler is missing or too old."""
     profile = _intel_profile(arch)
-    return (amx.version if profile.family == "amx" else ocloc.version)(profile)
+    return amx.version(profile) if profile.family == Family.AMX else ocloc.version(profile)
 
 
 def machine_code(
@@ -39,7 +39,7 @@ def machine_code(
     """
     profile = _intel_profile(arch)
     image = Image(image) if isinstance(image, bytes) else image
-    spirv, is_gpu = image.spirv, profile.family != "amx"
+    spirv, is_gpu = image.spirv, profile.family == Family.XMX
     driver = Driver(is_gpu, is_pvc=profile.name == "pvc", is_level_zero=is_gpu)
     options = driver_options(image, flags, driver)
     compiler_version(arch)

@@ -79,7 +79,7 @@ template <> syclex::architecture device::get_info_impl<syclex::info::device::arc
 
 template <> std::vector<std::size_t> device::get_info_impl<info::device::sub_group_sizes>() const {
   std::vector<std::size_t> sizes;
-  for (const int lanes : {8, 16, 32})
+  for (int lanes = 1; lanes <= rules::detail::traits_of(engine).sub_group_sizes; lanes *= 2)
     if (rules::allows_sub_group_size(engine, lanes)) sizes.push_back(lanes);
   return sizes;
 }

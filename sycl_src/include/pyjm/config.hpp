@@ -3,6 +3,8 @@
 
 #include <pyjm/rules/profiles.hpp>
 
+#include <algorithm>
+
 // 1: sub-group code that runs on any device. 0: DPC++'s own joint_matrix, on matrix hardware.
 #ifndef PYJM_PORTABLE
 #define PYJM_PORTABLE 0
@@ -49,6 +51,11 @@ static_assert(engine != rules::engine::none,
               "PYJM_ARCH names no profile: see pyjm/rules/profiles.hpp for the names");
 
 inline constexpr int sub_group_size = PYJM_SUB_GROUP_SIZE;
-inline constexpr int smallest_sub_group = sub_group_size != 0 ? sub_group_size : 8;
+
+// The smallest sub-group that a portable tile has room for. A kernel that names no size gets 8
+// lanes on the CPU device, whatever the profile allows.
+inline constexpr int smallest_sub_group =
+    sub_group_size != 0 ? sub_group_size
+                        : std::min(8, rules::detail::smallest_sub_group_size(engine));
 
 } // namespace pyjm::config

@@ -32,6 +32,7 @@ enum class scan_kind : std::uint8_t { inclusive, exclusive };
 // ones take it before the operator. `init` is one value or none.
 template <typename Group, typename T, typename Op, typename... Init>
 PYJM_INLINE T scan_over_group(Group group, scan_kind kind, T value, Op op, Init... init) {
+  static_assert(sizeof...(Init) <= 1, "scan_over_group takes one initial value or none");
   if (kind == scan_kind::inclusive)
     return sycl::inclusive_scan_over_group(group, value, op, init...);
   return sycl::exclusive_scan_over_group(group, value, init..., op);
@@ -40,13 +41,15 @@ PYJM_INLINE T scan_over_group(Group group, scan_kind kind, T value, Op op, Init.
 template <typename Group, typename T, typename Op, typename... Init>
 PYJM_INLINE void joint_scan(Group group, scan_kind kind, const T *first, const T *last, T *result,
                             Op op, Init... init) {
+  static_assert(sizeof...(Init) <= 1, "joint_scan takes one initial value or none");
   if (kind == scan_kind::inclusive)
     sycl::joint_inclusive_scan(group, first, last, result, op, init...);
   else sycl::joint_exclusive_scan(group, first, last, result, init..., op);
 }
 
 // The inclusive scan of a full sub-group of `Lanes`, in log2(Lanes) shifts. The CPU driver's own
-// scan takes the lanes one at a time.
+// scan takes the lanes one at a time. `Lanes` must be the kernel's sub-group size, and `op` must be
+// associative.
 template <int Lanes, typename T, typename Op>
 PYJM_INLINE T scan_by_shifts(sycl::sub_group group, T value, Op op) {
 #pragma unroll

@@ -7,7 +7,7 @@
 #include <pyjm/checks/to_printf.hpp>
 #endif
 
-#include <pyjm/rules/rule.hpp>
+#include <pyjm/rules/access.hpp>
 
 #include <sycl/group_algorithm.hpp>
 
@@ -28,13 +28,11 @@ PYJM_INLINE bool is_usable_size(std::uint32_t lanes) {
   return as_built && rules::allows_sub_group_size(config::engine, static_cast<int>(lanes));
 }
 
-// The portable back end still computes the right result after the other errors, so a program runs
-// on and shows its other faults. Matrix hardware promises nothing after any.
+// After an error that is not `unsafe`, the portable back end still computes the right result, so a
+// program runs on and shows its other faults. Matrix hardware promises nothing after any error.
 PYJM_INLINE bool can_proceed(rules::rule_set broken) {
   if (!PYJM_PORTABLE) return !broken.has_error();
-  return !broken.has(rule::bounds) && !broken.has(rule::stride_max) &&
-         !broken.has(rule::stride_min) && !broken.has(rule::sub_group_size) &&
-         !broken.has(rule::divergent_arguments);
+  return (broken.bits & rules::detail::unsafe_bits) == 0;
 }
 
 // `own` are the fields of this lane's `arguments`. They come one by one because a CPU's compiler

@@ -63,14 +63,9 @@ PYJM_INLINE std::int64_t capacity_at(std::int64_t address, int size) {
   return Space == address_space::generic_space ? unknown_capacity : bytes;
 }
 
-// The other warnings are about 2D block messages, which never address local memory.
+// 2D block messages never address local memory.
 PYJM_INLINE rules::rule_set for_local_memory(rules::rule_set broken) {
-  rules::rule_set kept;
-  for (int index = 0; index < rules::rule_count; ++index) {
-    const auto which = static_cast<rule>(index);
-    kept.add(which, rules::is_error(which) || which == rule::row_alignment);
-  }
-  return {broken.bits & kept.bits};
+  return {broken.bits & ~rules::detail::block_io_warning_bits};
 }
 
 // `values` are the fields of `arguments`, in order, as far as the form has them.

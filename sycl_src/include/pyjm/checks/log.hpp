@@ -1,6 +1,6 @@
 // The memory that the checks share with pyjm.Kernel and `pyjm run`. The host lists its allocations;
-// the device counts operations and records violations. pyjm/_sanitizer/log.py has the same layout,
-// which is why every field has 64 bits.
+// the device counts operations and records violations. Python learns the layout from
+// bindings/log_layout.hpp. Every field has 64 bits, because the device copies records by words.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@ namespace pyjm::detail::checks {
 
 enum class form : std::uint8_t { regular, offset, checked };
 
-// What all lanes must agree on.
+// What all lanes must agree on. `violation::differing` counts these fields.
 struct arguments {
   std::int64_t address = 0, stride = 0, layout = 0;
   std::int64_t row_index = 0, col_index = 0, height = 0, width = 0;
@@ -61,6 +61,8 @@ struct counter {
   std::uint64_t padding[7];
 };
 
+// To save time, the host writes only up to the last allocation in use. It reads back what precedes
+// `keys`, and `records` only if there are any.
 struct log {
   counter counters[counter_count];
   std::uint64_t recorded;   // records written

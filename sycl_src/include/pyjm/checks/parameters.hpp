@@ -12,15 +12,23 @@
 
 namespace pyjm::detail::parameters {
 
+// Python reads these by their numbers.
 enum passing : std::uint8_t {
-  by_value,
-  const_pointer,
-  pointer,
-  local,
-  local_accessor,
-  unsupported
+  by_value = 0,
+  const_pointer = 1,
+  pointer = 2,
+  local = 3,
+  local_accessor = 4,
+  unsupported = 5,
 };
-enum category : std::uint8_t { opaque, boolean, signed_integer, unsigned_integer, real, bf16 };
+enum category : std::uint8_t {
+  opaque = 0,
+  boolean = 1,
+  signed_integer = 2,
+  unsigned_integer = 3,
+  real = 4,
+  bf16 = 5,
+};
 
 template <typename T> constexpr category category_of() {
   if constexpr (std::is_enum_v<T>) return category_of<std::underlying_type_t<T>>();

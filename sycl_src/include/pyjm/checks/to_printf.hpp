@@ -34,7 +34,8 @@ constexpr const char *name_of(operation called) {
   }
 }
 
-// What to change, and the number that completes the sentence.
+// What to change, and the number that completes the sentence. The full messages are in
+// pyjm/_rules/wording.py, but no Python runs here. A rule needs no advice of its own.
 struct advice {
   const char *text;
   std::int64_t number;
@@ -71,8 +72,11 @@ constexpr advice advice_for(rules::rule which, const signature &call, const viol
   case rule::tall_surface: return {"keep the height at or below", max_surface_height};
   case rule::checked_base_alignment:
   case rule::single_row_alignment: return {"make the address a multiple of", line};
-  default:
+  case rule::stride_multiple:
+  case rule::pitch_multiple:
+  case rule::clipping:
     return {"pad the stride to a multiple of", preferred_stride_multiple(config::engine) / size};
+  default: return {"for advice, give `pyjm check` this call, whose stride is", what.first.stride};
   }
 }
 

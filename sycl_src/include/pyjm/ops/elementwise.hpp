@@ -38,7 +38,12 @@ PYJM_INLINE void joint_matrix_apply(Group group,
   if (!detail::may_use<detail::operation::apply>(site, group, tile)) return;
   if constexpr (std::is_invocable_v<F &, storage_t<T> &, std::size_t &, std::size_t &>)
     detail::backend::apply_with_coordinates(group, tile.backend_tile, function);
-  else detail::backend::apply(group, tile.backend_tile, function);
+  else {
+    static_assert(std::is_invocable_v<F &, storage_t<T> &>,
+                  "joint_matrix_apply's function must take (element &) or (element &, row, col), "
+                  "where an element has the tile's type (float for tf32)");
+    detail::backend::apply(group, tile.backend_tile, function);
+  }
 }
 
 // `function` takes the two elements at one position, and may write both.
@@ -48,6 +53,9 @@ PYJM_INLINE void joint_matrix_apply(Group group,
                                     joint_matrix<Group, T0, Use, Rows, Cols, Layout> &first,
                                     joint_matrix<Group, T1, Use, Rows, Cols, Layout> &second,
                                     F &&function, detail::call_site site = {}) {
+  static_assert(std::is_invocable_v<F &, storage_t<T0> &, storage_t<T1> &>,
+                "joint_matrix_apply's function for two tiles must take (first's element &, "
+                "second's element &)");
   if (detail::may_use<detail::operation::apply>(site, group, first, second))
     detail::backend::apply(group, first.backend_tile, second.backend_tile, function);
 }

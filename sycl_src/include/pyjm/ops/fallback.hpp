@@ -13,7 +13,7 @@
 namespace pyjm {
 
 // Local memory for one sub-group's fallback accesses to one type of tile. `Layout` is the layout
-// in memory: an accumulator has none in its type.
+// in memory, so it is never `dynamic`. For an A or a B, it must be the layout in the tile's type.
 template <typename T, std::size_t Rows, std::size_t Cols, layout Layout> struct fallback_scratch {
   static constexpr rules::extent stored = rules::to_storage(
       {Rows, Cols}, static_cast<rules::tile_layout>(Layout), detail::element_of<T>());

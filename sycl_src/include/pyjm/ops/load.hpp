@@ -1,6 +1,9 @@
 // joint_matrix_load in its regular, offset and checked forms. Accumulators take their layout as an
 // argument. Strides and indices count elements, and indices, height and width are storage
 // coordinates: the tile starts at `base + row_index * stride + col_index` in every layout.
+//
+// `Pointer` is a multi_ptr to global or local memory, or an annotated_ptr. It points to the tile's
+// element type (float for tf32).
 #pragma once
 
 #include <pyjm/checks/calls.hpp>

@@ -1,15 +1,122 @@
-// The stride, alignment, index and bounds rules of one load or store.
+// The rules: their names, their severities, and the conditions that a load or a store must meet.
+// A stride is judged in `judge_stride`, and against the hardware's limits in `judge_block_io`.
+//
+// To add a rule, add a row to PYJM_DETAIL_RULES and call `result.judge` in one of the `judge_`
+// functions. Its message and its fix go in pyjm/_rules/wording.py.
 //
 // No rule multiplies its inputs and then compares: limits are divided instead, and residues are
 // taken first. So no product can overflow into a legal value.
 #pragma once
 
 #include <pyjm/rules/combinations.hpp>
-#include <pyjm/rules/rule.hpp>
 
+#include <cstdint>
+#include <iterator>
 #include <optional>
 
 namespace pyjm::rules {
+
+// Each row has the enumerator of `rule`, the name in findings, and the severity. An enumerator's
+// value is public, so a new row goes at the end.
+//
+// Three rules need more than a call's arguments. checks/group_call.hpp judges sub-group-size and
+// divergent-arguments on the device, and pyjm/_arrays judges unit-stride.
+// clang-format off
+#define PYJM_DETAIL_RULES(ROW)                                                                     \
+  ROW(combination,            "combination",            error)                                     \
+  ROW(stride_multiple,        "stride-multiple",        error)                                     \
+  ROW(stride_max,             "stride-max",             unsafe)                                    \
+  ROW(stride_min,             "stride-min",             unsafe)                                    \
+  ROW(unit_stride,            "unit-stride",            error)                                     \
+  ROW(base_alignment,         "base-alignment",         error)                                     \
+  ROW(column_alignment,       "column-alignment",       error)                                     \
+  ROW(width_multiple,         "width-multiple",         error)                                     \
+  ROW(bounds,                 "bounds",                 unsafe)                                    \
+  ROW(sub_group_size,         "sub-group-size",         unsafe)                                    \
+  ROW(divergent_arguments,    "divergent-arguments",    unsafe)                                    \
+  ROW(row_alignment,          "row-alignment",          warning)                                   \
+  ROW(pitch_multiple,         "pitch-multiple",         block_io_warning)                          \
+  ROW(narrow_surface,         "narrow-surface",         block_io_warning)                          \
+  ROW(tall_surface,           "tall-surface",           block_io_warning)                          \
+  ROW(clipping,               "clipping",               block_io_warning)                          \
+  ROW(checked_base_alignment, "checked-base-alignment", block_io_warning)                          \
+  ROW(single_row_alignment,   "single-row-alignment",   block_io_warning)
+// clang-format on
+
+#define PYJM_DETAIL_ENUMERATOR(enumerator, ...) enumerator,
+enum class rule : std::uint8_t { PYJM_DETAIL_RULES(PYJM_DETAIL_ENUMERATOR) };
+#undef PYJM_DETAIL_ENUMERATOR
+
+namespace detail {
+
+enum class severity : std::uint8_t {
+  error,            // the specification forbids it, or it cannot give a right result
+  unsafe,           // an error after which even the portable back end must skip the call
+  warning,          // the specification's wording, the hardware or its compiler suggests trouble
+  block_io_warning, // a warning about 2D block IO, which never addresses local memory
+};
+
+struct rule_row {
+  rule which;
+  severity level;
+};
+
+#define PYJM_DETAIL_ROW(enumerator, name, level) {rule::enumerator, severity::level},
+inline constexpr rule_row rule_rows[] = {PYJM_DETAIL_RULES(PYJM_DETAIL_ROW)};
+#undef PYJM_DETAIL_ROW
+
+constexpr std::uint32_t bits_with(severity level) {
+  std::uint32_t bits = 0;
+  for (const rule_row &row : rule_rows)
+    if (row.level == level) bits |= 1U << static_cast<int>(row.which);
+  return bits;
+}
+
+// These are constants so that a device tests a severity with one instruction.
+inline constexpr std::uint32_t unsafe_bits = bits_with(severity::unsafe);
+inline constexpr std::uint32_t error_bits = bits_with(severity::error) | unsafe_bits;
+inline constexpr std::uint32_t block_io_warning_bits = bits_with(severity::block_io_warning);
+
+} // namespace detail
+
+inline constexpr int rule_count = static_cast<int>(std::size(detail::rule_rows));
+
+constexpr const char *name_of(rule which) {
+#define PYJM_DETAIL_CASE(enumerator, name, level)                                                  \
+  case rule::enumerator: return name;
+  switch (which) { PYJM_DETAIL_RULES(PYJM_DETAIL_CASE) }
+#undef PYJM_DETAIL_CASE
+  return "";
+}
+
+struct rule_set {
+  std::uint32_t bits = 0;
+  static_assert(rule_count <= 32, "a rule_set has one bit for each rule");
+
+  constexpr void add(rule which, bool condition = true) {
+    bits |= static_cast<std::uint32_t>(condition) << static_cast<int>(which);
+  }
+  constexpr bool has(rule which) const { return ((bits >> static_cast<int>(which)) & 1U) != 0; }
+  constexpr bool empty() const { return bits == 0; }
+  constexpr bool has_error() const { return (bits & detail::error_bits) != 0; }
+};
+
+constexpr bool is_error(rule which) {
+  return rule_set{detail::error_bits}.has(which);
+}
+
+struct verdict {
+  rule_set broken;
+  rule_set unchecked; // they apply, but an input was missing
+
+  constexpr bool ok() const { return !broken.has_error(); }
+
+  // `decidable` is whether the call gave every input that the condition `holds` needs.
+  constexpr void judge(rule which, bool decidable, bool holds) {
+    broken.add(which, decidable && !holds);
+    unchecked.add(which, !decidable);
+  }
+};
 
 // The specification's limits, in bytes.
 inline constexpr std::int64_t stride_multiple_bytes = 8;
@@ -61,6 +168,15 @@ constexpr std::int64_t preferred_stride_multiple(engine unit) {
   return is_nvidia(unit) ? nvidia_stride_multiple_bytes : surface_alignment_bytes;
 }
 
+// Where the tile's first element lies within its 64-byte line.
+constexpr std::int64_t line_offset(const access &call) {
+  const std::uint64_t elements =
+      static_cast<std::uint64_t>(call.row_index.value_or(0)) * call.stride +
+      call.col_index.value_or(0);
+  return static_cast<std::int64_t>((call.address + elements * size_of(call.type)) %
+                                   surface_alignment_bytes);
+}
+
 namespace detail {
 
 // `modulus` is a power of two, so wrapping modulo 2^64 keeps the residue.
@@ -97,29 +213,6 @@ constexpr bool is_in_bounds(const access &call, extent tile) {
          (!call.capacity.has_value() || fits(end, call.stride, *call.capacity));
 }
 
-constexpr void judge_specified(verdict &result, const access &call) {
-  const int step = elements_per_word(call.type);
-  result.judge(rule::stride_max, true, call.stride <= max_stride_bytes / size_of(call.type));
-  if (step == 1) return;
-  result.judge(rule::row_alignment, call.row_index.has_value(),
-               call.row_index.value_or(0) % step == 0);
-  if (call.checked)
-    result.judge(rule::width_multiple, call.width.has_value(), call.width.value_or(0) % step == 0);
-}
-
-} // namespace detail
-
-// Where the tile's first element lies within its 64-byte line.
-constexpr std::int64_t line_offset(const access &call) {
-  const std::uint64_t elements =
-      static_cast<std::uint64_t>(call.row_index.value_or(0)) * call.stride +
-      call.col_index.value_or(0);
-  return static_cast<std::int64_t>((call.address + elements * size_of(call.type)) %
-                                   surface_alignment_bytes);
-}
-
-namespace detail {
-
 // Intel's compiler gives a regular access a surface that starts on the line before the tile and is
 // one stride wide. A wide tile is moved in pieces, each with a surface of its own.
 constexpr bool is_clipped(const access &call, extent tile) {
@@ -132,7 +225,50 @@ constexpr bool is_clipped(const access &call, extent tile) {
   return lead + piece > call.stride * size;
 }
 
-constexpr void judge_hardware(verdict &result, const access &call, extent tile) {
+// In these functions, `tile` is the tile's extent in storage, or 1x1 if the call has no shape.
+constexpr void judge_stride(verdict &result, engine unit, const access &call, extent tile) {
+  // A checked tile may be wider than its matrix: only the matrix's rows must not overlap.
+  const std::int64_t width = call.width.value_or(1);
+  const std::int64_t row_length = call.checked || width > tile.cols ? width : tile.cols;
+  const bool rows_apart = call.stride >= 1 && call.stride >= row_length;
+  const bool knows_row_length = call.checked ? call.width.has_value() : call.shape.has_value();
+  result.judge(rule::stride_min, knows_row_length || !rows_apart, rows_apart);
+
+  const std::int64_t multiple = required_stride_multiple(unit, call.type);
+  result.judge(rule::stride_multiple, true, byte_residue(call.stride, call.type, multiple) == 0);
+
+  if (has_block_io(unit))
+    result.judge(rule::stride_max, true, call.stride <= max_stride_bytes / size_of(call.type));
+}
+
+constexpr void judge_alignment(verdict &result, engine unit, const access &call) {
+  result.judge(rule::base_alignment, true,
+               call.address % required_base_alignment(unit, call.type) == 0);
+
+  // The other rules keep 8- and 16-bit elements in whole 32-bit words.
+  const int step = elements_per_word(call.type);
+  if (step == 1) return;
+  // No engine can start a packed tile in the middle of a word.
+  if (has_block_io(unit) || call.layout == tile_layout::packed)
+    result.judge(rule::column_alignment, call.col_index.has_value(),
+                 call.col_index.value_or(0) % step == 0);
+  if (!has_block_io(unit)) return;
+  result.judge(rule::row_alignment, call.row_index.has_value(),
+               call.row_index.value_or(0) % step == 0);
+  if (call.checked)
+    result.judge(rule::width_multiple, call.width.has_value(), call.width.value_or(0) % step == 0);
+}
+
+constexpr void judge_bounds(verdict &result, const access &call, extent tile) {
+  const bool in_bounds = is_in_bounds(call, tile);
+  const bool knows_limits =
+      call.capacity.has_value() || (call.height.has_value() && call.width.has_value());
+  const bool knows_reach = call.shape.has_value() || call.checked;
+  result.judge(rule::bounds, (knows_limits && knows_reach) || !in_bounds, in_bounds);
+}
+
+// The limits of 2D block IO. This comes after `judge_stride`, whose result it reads.
+constexpr void judge_block_io(verdict &result, const access &call, extent tile) {
   const int size = size_of(call.type);
   // A stride that is already an error would only draw the same advice again.
   const bool legal_stride = !result.broken.has(rule::stride_multiple) &&
@@ -158,39 +294,13 @@ constexpr void judge_hardware(verdict &result, const access &call, extent tile) 
 
 // Every rule but `combination`, which a kernel knows at compile time.
 constexpr verdict evaluate_memory(engine unit, const access &call) {
+  const extent tile =
+      call.shape.has_value() ? to_storage(*call.shape, call.layout, call.type) : extent{1, 1};
   verdict result;
-  const bool has_shape = call.shape.has_value();
-  const extent tile = has_shape ? to_storage(*call.shape, call.layout, call.type) : extent{1, 1};
-
-  // A checked tile may be wider than its matrix: only the matrix's rows must not overlap.
-  const std::int64_t width = call.width.value_or(1);
-  const std::int64_t row_length = call.checked || width > tile.cols ? width : tile.cols;
-  const bool rows_apart = call.stride >= 1 && call.stride >= row_length;
-  const bool knows_row_length = call.checked ? call.width.has_value() : has_shape;
-  result.judge(rule::stride_min, knows_row_length || !rows_apart, rows_apart);
-
-  result.judge(
-      rule::stride_multiple, true,
-      detail::byte_residue(call.stride, call.type, required_stride_multiple(unit, call.type)) == 0);
-  result.judge(rule::base_alignment, true,
-               call.address % required_base_alignment(unit, call.type) == 0);
-
-  // No engine can start a packed tile in the middle of a word.
-  const int step = elements_per_word(call.type);
-  if (step > 1 && (has_block_io(unit) || call.layout == tile_layout::packed))
-    result.judge(rule::column_alignment, call.col_index.has_value(),
-                 call.col_index.value_or(0) % step == 0);
-
-  const bool in_bounds = detail::is_in_bounds(call, tile);
-  const bool knows_limits =
-      call.capacity.has_value() || (call.height.has_value() && call.width.has_value());
-  result.judge(rule::bounds, (knows_limits && (has_shape || call.checked)) || !in_bounds,
-               in_bounds);
-
-  if (has_block_io(unit)) {
-    detail::judge_specified(result, call);
-    detail::judge_hardware(result, call, tile);
-  }
+  detail::judge_stride(result, unit, call, tile);
+  detail::judge_alignment(result, unit, call);
+  detail::judge_bounds(result, call, tile);
+  if (has_block_io(unit)) detail::judge_block_io(result, call, tile);
   return result;
 }
 

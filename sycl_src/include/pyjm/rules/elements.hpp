@@ -7,7 +7,7 @@ namespace pyjm::rules {
 
 enum class element : std::uint8_t { bf16, fp16, tf32, fp32, fp64, int8, uint8, int32 };
 
-// These two have the values of the specification's `use` and `layout`.
+// These two have the values of the specification's `use` and `layout`. tile/types.hpp asserts that.
 enum class tile_use : std::uint8_t { a, b, accumulator };
 enum class tile_layout : std::uint8_t { row_major, col_major, packed };
 

@@ -14,6 +14,13 @@ namespace pyjm {
 // Whether the offset overloads are the compiler's own, rather than pyjm's address arithmetic.
 inline constexpr bool has_native_offset_overloads = detail::backend::uses_compiler_offset_overloads;
 
+// A tile that a sub-group holds.
+//
+// - `Group` is sycl::sub_group.
+// - `T` is bfloat16, half, precision::tf32, float, double, int8_t, uint8_t or int32_t.
+// - `Rows` and `Cols` are the logical shape: M x K for A, K x N for B, M x N for an accumulator.
+//   `pyjm devices --arch ARCH` lists the types and shapes that an architecture has.
+// - `Layout` is the layout in memory of an A or a B. An accumulator gets its layout in each call.
 template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Cols,
           layout Layout = layout::dynamic>
 struct joint_matrix {

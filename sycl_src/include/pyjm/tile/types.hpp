@@ -27,6 +27,19 @@ using storage_t = std::conditional_t<std::is_same_v<T, precision::tf32>, float, 
 
 namespace detail {
 
+template <typename Ours, typename Theirs> constexpr bool same_value(Ours ours, Theirs theirs) {
+  return static_cast<int>(ours) == static_cast<int>(theirs);
+}
+
+static_assert(same_value(rules::tile_use::a, use::a) && same_value(rules::tile_use::b, use::b) &&
+                  same_value(rules::tile_use::accumulator, use::accumulator),
+              "pyjm casts this compiler's `use` to rules::tile_use, so their values must agree");
+static_assert(
+    same_value(rules::tile_layout::row_major, layout::row_major) &&
+        same_value(rules::tile_layout::col_major, layout::col_major) &&
+        same_value(rules::tile_layout::packed, layout::ext_intel_packed),
+    "pyjm casts this compiler's `layout` to rules::tile_layout, so their values must agree");
+
 template <typename T> constexpr rules::element element_of() {
   using rules::element;
   if constexpr (std::is_same_v<T, precision::tf32>) return element::tf32;
