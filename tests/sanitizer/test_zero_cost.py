@@ -7,7 +7,6 @@ from helpers import compile_kernel
 from tools_needed import require_compiler
 
 from pyjm._devices.backends import NATIVE
-from pyjm._devices.backends import NATIVE
 from pyjm._hardware.profiles import profile_named
 from pyjm._kernel.translation import UserKernel
 from pyjm._sanitizer.build_flags import compiler_flags, offset_overloads_flags
