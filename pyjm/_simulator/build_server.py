@@ -19,19 +19,22 @@ _NUMBER_BYTES = 8
 
 def answer(request: bytes, fields: Sequence[bytes]) -> list[bytes]:
     if request == b"constant_sizes":
-        sizes = spirv.specialisation_sizes(fields[0])
-        return [b"%d" % sizes.get(int(number), 0) for number in fields[1:]]
+        module, *constant_ids = fields
+        sizes = spirv.specialisation_sizes(module)
+        return [b"%d" % sizes.get(int(number), 0) for number in constant_ids]
     if request == b"specialise":
-        count = len(fields) // 2
-        values = zip(map(int, fields[1 : 1 + count]), fields[1 + count :], strict=True)
-        return [spirv.specialised(fields[0], dict(values))]
+        module, *constants = fields  # all their IDs, and then all their values
+        count = len(constants) // 2
+        values = zip(map(int, constants[:count]), constants[count:], strict=True)
+        return [spirv.specialised(module, dict(values))]
     try:
         if request == b"load":
             built = builds.load(fields[0])
         else:
-            built = builds.build(fields[0].decode(errors="surrogateescape"), fields[1:])
+            options, *modules = fields
+            built = builds.build(options.decode(errors="surrogateescape"), modules)
     except (CompileError, DeviceError, OSError) as error:
-        return [str(error).encode(errors="replace")]
+        return [str(error).encode(errors="replace")]  # a log with no binary means failure
     return [built["log"], built["binary"], built["program"]]
 
 
@@ -41,21 +44,29 @@ def _read_number(stream: BinaryIO) -> int:
     return int.from_bytes(digits, "little")
 
 
-def _number(value: int) -> bytes:
+def _read_message(stream: BinaryIO) -> list[bytes]:
+    fields = []
+    for _ in range(_read_number(stream)):
+        length = _read_number(stream)
+        fields.append(stream.read(length))
+    return fields
+
+
+def _encode_number(value: int) -> bytes:
     return value.to_bytes(_NUMBER_BYTES, "little")
+
+
+def _encode_message(fields: Sequence[bytes]) -> bytes:
+    encoded_fields = (_encode_number(len(field)) + field for field in fields)
+    return _encode_number(len(fields)) + b"".join(encoded_fields)
 
 
 def serve(connection: socket.socket) -> None:
     requests = cast(BinaryIO, connection.makefile("rb"))
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
-            request, *fields = (
-                requests.read(_read_number(requests)) for _ in range(_read_number(requests))
-            )
-            reply = answer(request, fields)
-            connection.sendall(
-                _number(len(reply)) + b"".join(_number(len(it)) + it for it in reply)
-            )
+            request, *fields = _read_message(requests)
+            connection.sendall(_encode_message(answer(request, fields)))
 
 
 if __name__ == "__main__":

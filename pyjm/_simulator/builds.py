@@ -14,25 +14,29 @@ from pyjm._errors import CompileError
 from pyjm._hardware.profiles import PROFILES
 
 _PVC = PROFILES["pvc"]
+_DECODER_FILES = ("listing.py", "program_text.py", "zebin.py")
 
 
 def build(options: str, modules: Sequence[bytes]) -> dict[str, bytes]:
-    """The `log`, and if the build succeeded, the `binary` and its `program` text."""
+    """The compiler's `log`, the `binary` and its `program` text."""
     digests = [hashlib.sha256(module).hexdigest() for module in modules]
     variables = sorted(item for item in os.environ.items() if item[0].startswith("IGC_"))
     built = _cached((digests, options.split(), variables), lambda: _compile(options, modules))
-    return load(built["binary"]) | built if "binary" in built else built
+    return load(built["binary"]) | built  # so the log is the compiler's
 
 
 def load(binary: bytes) -> dict[str, bytes]:
+    """The same for a module that is already machine code. Its log is empty."""
     key = (hashlib.sha256(binary).hexdigest(), _decoder_digest())
     return {"binary": binary} | _cached(key, lambda: _decode(binary))
 
 
 def _cached(key_parts: object, make: Callable[[], dict[str, bytes]]) -> dict[str, bytes]:
     key = disk.key_of("simulator", os.environ["PYJM_SIMULATOR_COMPILER"], key_parts)
-    if (entry := disk.read(key)) is None:
-        disk.write(key, entry := make())
+    entry = disk.read(key)
+    if entry is None:
+        entry = make()
+        disk.write(key, entry)
     return entry
 
 
@@ -64,13 +68,14 @@ def _decode(binary: bytes) -> dict[str, bytes]:
         (folder / "module.bin").write_bytes(renamed)
         arguments = ["disasm", "-file", "module.bin", "-dump", "dump", "-device", "pvc"]
         run_program([ocloc.find_ocloc(), *arguments], folder)
-        listings = {it: (folder / f"dump/{file}.asm").read_text() for it, file in files.items()}
+        listings = {
+            section: (folder / f"dump/{file}.asm").read_text() for section, file in files.items()
+        }
     return {"log": b"", "program": program_text(module, listings).encode()}
 
 
 @cache
 def _decoder_digest() -> str:
-    sources = (
-        Path(__file__).with_name(f"{name}.py") for name in ("listing", "program_text", "zebin")
-    )
+    """An edit to the decoder must not leave what it decoded before in use."""
+    sources = [Path(__file__).with_name(name) for name in _DECODER_FILES]
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

@@ -54,16 +54,17 @@ def level_zero_headers() -> Path:
 
 
 def library() -> bytes:
-    """Each part is cached by itself, so that an edit to one source compiles only that."""
+    """The shared library. Each object is cached too, so an edit compiles only its own source."""
     compiler = find_program("g++", "CXX", "The simulator is C++, and is built on first use.")
-    headers, root = level_zero_headers(), _paths.sycl_src() / "simulator"
+    headers = level_zero_headers()
+    root = _paths.sycl_src() / "simulator"
     sources = {str(path): path.read_text() for path in sorted(root.glob("*/*.cpp"))}
     tables = _function_tables(headers, "".join(sources.values()))
-    shared = [*sorted(root.glob("*/*.hpp")), headers / "ze_api.h"]
-    common = (run_program([compiler, "--version"]), _FLAGS, _digest(shared))
-    keys = {path: disk.key_of(common, text) for path, text in sources.items()}
-    key = disk.key_of(list(keys.values()), tables, _LINK_FLAGS)
-    if entry := disk.read(key):
+    included = [*sorted(root.glob("*/*.hpp")), headers / "ze_api.h"]
+    shared_inputs = (run_program([compiler, "--version"]), _FLAGS, _digest(included))
+    object_keys = {path: disk.key_of(shared_inputs, text) for path, text in sources.items()}
+    library_key = disk.key_of(list(object_keys.values()), tables, _LINK_FLAGS)
+    if entry := disk.read(library_key):
         return entry[LIBRARY_NAME]
 
     print("pyjm simulate: building the simulator, which is then cached", file=sys.stderr)
@@ -71,15 +72,16 @@ def library() -> bytes:
         folder = Path(name)
         (folder / "level_zero").symlink_to(headers)  # its neighbours may be another system's libc
         (folder / "tables.cpp").write_text(tables)
-        keys[str(folder / "tables.cpp")] = disk.key_of(common, tables)
+        object_keys[str(folder / "tables.cpp")] = disk.key_of(shared_inputs, tables)
+        compile_one = partial(_compile_object, compiler, folder)
         try:
             with ThreadPoolExecutor(os.cpu_count()) as pool:
-                objects = list(pool.map(partial(_object, compiler, folder), keys, keys.values()))
+                objects = list(pool.map(compile_one, object_keys.keys(), object_keys.values()))
             run_program([compiler, *objects, *_LINK_FLAGS, "-o", LIBRARY_NAME], folder)
         except CompileError as error:
             raise CompileError("the simulator did not build.", error.log) from None
         built = (folder / LIBRARY_NAME).read_bytes()
-    disk.write(key, {LIBRARY_NAME: built})
+    disk.write(library_key, {LIBRARY_NAME: built})
     return built
 
 
@@ -87,7 +89,7 @@ def _digest(paths: list[Path]) -> str:
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
-def _object(compiler: str, folder: Path, source: str, key: str) -> str:
+def _compile_object(compiler: str, folder: Path, source: str, key: str) -> str:
     output = folder / f"{key}.o"
     if entry := disk.read(key):
         output.write_bytes(entry["object"])
@@ -105,7 +107,8 @@ def _function_tables(headers: Path, driver_source: str) -> str:
     present = [name for name in _TABLE_HEADERS if (headers / name).exists()]
     lines = ["#pragma GCC visibility push(default)"]
     lines += [f"#include <level_zero/{name}>" for name in present]
-    for text in ((headers / name).read_text(errors="replace") for name in present):
+    for header in present:
+        text = (headers / header).read_text(errors="replace")
         for getter, table in _TABLE_GETTER.findall(text):
             members = re.search(rf"struct _{table}\s*\{{(.*?)\}}", text, re.DOTALL)
             lines.append(f"ze_result_t {getter}(ze_api_version_t, {table} *table) {{")

@@ -77,21 +77,21 @@ def read_listing(listing: str, start: int) -> Iterator[Instruction]:
             address = start + int(label[1])
         elif text:
             size = 8 if "Compacted" in text else 16
-            plain = Instruction(address, size, text.partition(" {")[0], operation=text)
+            undecoded = Instruction(address, size, text.partition(" {")[0], operation=text)
             try:
-                yield _decoded(plain, text, start)
+                yield _decoded(undecoded, text, start)
             except ValueError:  # no opcode has this name, so the simulator stops if it gets here
-                yield replace(plain, operation="in this form")
+                yield replace(undecoded, operation="in this form")
             address += size
     yield Instruction(address, 16, "past the end of the code", "illegal")
 
 
-def _decoded(plain: Instruction, text: str, start: int) -> Instruction:
+def _decoded(undecoded: Instruction, text: str, start: int) -> Instruction:
     if not (parts := _LINE.fullmatch(text)):
         raise ValueError(text)
     operation, function = _operation(parts["mnemonic"])
     if operation == "nop":
-        return replace(plain, operation=operation)
+        return replace(undecoded, operation=operation)
     words = parts["operands"].replace("(sat)", "").replace(", ", ",").split()
     if operation.startswith("send"):
         words[2], _, length = words[2].partition(":")
@@ -99,12 +99,12 @@ def _decoded(plain: Instruction, text: str, start: int) -> Instruction:
     if operation in _WITHOUT_DESTINATION:
         words.insert(0, "null")
     labelled = (_LABEL.sub(lambda label: str(start + int(label[1])), word) for word in words)
-    operands = tuple(map(_operand, labelled)) or plain.operands
+    operands = tuple(map(_operand, labelled)) or undecoded.operands
     if operation.startswith("send"):  # its operands only say where their data starts
-        operands = tuple(replace(it, region=(0, 1, 0)) for it in operands)
+        operands = tuple(replace(operand, region=(0, 1, 0)) for operand in operands)
     flag_register, flag_half = (parts["flag"] or parts["guard"] or "0.0").split(".")
     return replace(
-        plain,
+        undecoded,
         operation=operation,
         function=function,
         lanes=int(parts["lanes"] or 1),
@@ -171,7 +171,9 @@ def _immediate_bits(value: str, kind: str) -> int:
         return int(value, 0) % 2**64
     code, exponent_bits, fraction_bits = _REALS[kind]
     if nan := re.fullmatch(r"(-?)([qs])nan\((\w+)\)", value):
-        sign_and_exponent = bool(nan[1]) << exponent_bits | (1 << exponent_bits) - 1
-        quiet = (nan[2] == "q") << (fraction_bits - 1)
-        return sign_and_exponent << fraction_bits | quiet | int(nan[3], 0)
+        minus, quiet_or_signalling, payload = nan.groups()
+        sign = (minus == "-") << (exponent_bits + fraction_bits)
+        exponent = (2**exponent_bits - 1) << fraction_bits
+        quiet = (quiet_or_signalling == "q") << (fraction_bits - 1)
+        return sign | exponent | quiet | int(payload, 0)
     return int.from_bytes(struct.pack(f"<{code}", float(value)), "little")

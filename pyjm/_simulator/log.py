@@ -2,16 +2,17 @@
 
 import json
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 
 @dataclass
 class KernelStatistics:
     launches: int = 0
-    instructions: Counter[str] = field(
-        default_factory=Counter
-    )  # by mnemonic, for a whole sub-group
+    # By mnemonic. An instruction counts once for a whole sub-group.
+    instructions: Counter[str] = field(default_factory=Counter)
     messages: Counter[str] = field(default_factory=Counter)
     bytes: Counter[str] = field(default_factory=Counter)  # read, written, and local either way
 
@@ -38,17 +39,25 @@ class Log:
 
 def read_log(path: Path) -> Log:
     log = Log()
-    with path.open(errors="replace") as lines:
-        for event in (json.loads(line, strict=False) for line in lines if line.endswith("}\n")):
-            if event["event"] == "fault":
-                log.faults.append(event["text"])
-            elif event["event"] == "forbidden":
-                first = BrokenRule(event["kernel"], event["example"])
-                log.broken_rules.setdefault(event["rule"], first).launches += 1
-            else:
-                kernel = log.kernels[event["kernel"]]
-                kernel.launches += 1
-                kernel.instructions.update(event["instructions"])
-                kernel.messages.update(event["messages"])
-                kernel.bytes.update(event["bytes"])
+    for event in _events(path):
+        if event["event"] == "fault":
+            log.faults.append(event["text"])
+        elif event["event"] == "forbidden":
+            rule = event["rule"]
+            if rule not in log.broken_rules:
+                log.broken_rules[rule] = BrokenRule(event["kernel"], event["example"])
+            log.broken_rules[rule].launches += 1
+        else:
+            kernel = log.kernels[event["kernel"]]
+            kernel.launches += 1
+            kernel.instructions.update(event["instructions"])
+            kernel.messages.update(event["messages"])
+            kernel.bytes.update(event["bytes"])
     return log
+
+
+def _events(path: Path) -> Iterator[dict[str, Any]]:
+    with path.open(errors="replace") as lines:
+        for line in lines:
+            if line.endswith("}\n"):  # a process that was killed may have left half a line
+                yield json.loads(line, strict=False)

@@ -22,7 +22,8 @@ class VirtualPVC:
         (folder / LIBRARY_NAME).write_bytes(library.library())
         (folder / "log").touch()
         (folder / "interrupts").write_bytes(bytes(8))
-        self._folder, self._interrupts = folder, 0
+        self._folder = folder
+        self._interrupts = 0
         libraries = filter(None, [str(folder), os.environ.get("LD_LIBRARY_PATH")])
         self.variables = {
             "ZEL_LIBRARY_PATH": str(folder),
@@ -70,5 +71,7 @@ def _require_loadable_from(folder: Path) -> None:
 
 def _packed_version(compiler: str) -> int:
     """From "ocloc 26.27.039122", the number that SYCL prints as 26.27.39122."""
-    year, week, build = (int(part) for part in [*compiler.split()[1].split("."), "0"][:3])
-    return year << 24 | week << 16 | build & 0xFFFF
+    version = compiler.split()[1]
+    year, week, *rest = version.split(".")
+    build = int(rest[0]) if rest else 0
+    return (int(year) << 24) | (int(week) << 16) | (build & 0xFFFF)

@@ -23,20 +23,25 @@ _NO_KERNEL = "Intel_Symbol_Table_Void_Program"  # it holds the functions that ke
 def program_text(module: Zebin, listings: Mapping[str, str]) -> str:
     """`listings` has the disassembly of each section of code."""
     starts = {name: _SECTION_SPACING * number for number, name in enumerate(listings, 1)}
-    code = [it for name, text in listings.items() for it in read_listing(text, starts[name])]
-    kernels = [entry for entry in module.metadata["kernels"] if entry["name"] != _NO_KERNEL]
-    relocations = list(module.relocations())
-    instruction_at = {it.address + at: it.address for it in code for at in range(0, it.size, 4)}
-    records = [
-        *map(_instruction, code),
-        *(_kernel(entry, module, starts) for entry in kernels),
-        *(
-            ["data", _text(name), size, _text(data.hex())]
-            for name, size, data in module.data_sections()
-        ),
-        *_symbols(module),
-        *(_relocation(it, module, starts, instruction_at) for it in relocations),
-    ]
+    instructions: list[Instruction] = []
+    for section, listing in listings.items():
+        instructions += read_listing(listing, starts[section])
+    # A relocation points at a word inside an instruction.
+    instruction_at = {
+        instruction.address + offset: instruction.address
+        for instruction in instructions
+        for offset in range(0, instruction.size, 4)
+    }
+
+    records = [_instruction(instruction) for instruction in instructions]
+    for entry in module.metadata["kernels"]:
+        if entry["name"] != _NO_KERNEL:
+            records.append(_kernel(entry, module, starts))
+    for name, size, data in module.data_sections():
+        records.append(["data", _quoted(name), size, _quoted(data.hex())])
+    records += _symbols(module)
+    for relocation in module.relocations():
+        records.append(_relocation(relocation, module, starts, instruction_at))
     return "".join(" ".join(map(_field, record)) + "\n" for record in records)
 
 
@@ -44,52 +49,91 @@ def _field(value: object) -> str:
     return str(int(value) if isinstance(value, bool) else value)
 
 
-def _text(text: str) -> str:
+def _quoted(text: str) -> str:
     """As C++'s std::quoted reads it."""
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def _instruction(it: Instruction) -> list[object]:
+def _instruction(instruction: Instruction) -> list[object]:
+    source_count = len(instruction.operands) - 1
+    record: list[object] = [
+        "instruction",
+        instruction.address,
+        _quoted(instruction.text),
+        _quoted(instruction.operation),
+        instruction.function,
+        instruction.lanes,
+        instruction.first_channel,
+        instruction.ignores_mask,
+        instruction.predicate,
+        instruction.predicate_inverted,
+        instruction.condition,
+        *instruction.flag,
+        instruction.saturate,
+        instruction.ends_thread,
+        source_count,
+    ]
+    for operand in instruction.operands:
+        record += _operand(operand)
+    return record
+
+
+def _operand(operand: Operand) -> list[object]:
+    if operand.place == "null":
+        return [operand.place, operand.type]
+    if operand.place == "immediate":
+        return [operand.place, operand.type, operand.bits]
+    modifiers = [operand.sign == "-", operand.absolute, operand.sign == "~"]
     return [
-        *("instruction", it.address, _text(it.text), _text(it.operation), it.function),
-        *(it.lanes, it.first_channel, it.ignores_mask, it.predicate, it.predicate_inverted),
-        *(it.condition, *it.flag, it.saturate, it.ends_thread, len(it.operands) - 1),
-        *(field for operand in it.operands for field in _operand(operand)),
+        operand.place,
+        operand.type,
+        operand.number,
+        operand.element,
+        *operand.region,
+        *modifiers,
     ]
 
 
-def _operand(it: Operand) -> list[object]:
-    if it.place == "null":
-        return [it.place, it.type]
-    if it.place == "immediate":
-        return [it.place, it.type, it.bits]
-    modifiers = [it.sign == "-", it.absolute, it.sign == "~"]
-    return [it.place, it.type, it.number, it.element, *it.region, *modifiers]
-
-
 def _kernel(entry: dict[str, Any], module: Zebin, starts: Mapping[str, int]) -> list[object]:
-    name, environment = entry["name"], entry["execution_env"]
-    lanes = environment["simd_size"]
-    scratch, private = [0, 0], 0
-    for buffer in entry.get("per_thread_memory_buffers", ()):
-        size = buffer["size"] * (lanes if buffer.get("is_simt_thread") else 1)
-        if buffer["type"] == "scratch":
-            scratch[buffer.get("slot", 0)] += size
-        else:
-            private += size
-    payload = entry.get("payload_arguments", [])
-    return [
-        *("kernel", _text(name), starts[CODE_PREFIX + name], lanes, environment["grf_count"]),
+    section = CODE_PREFIX + entry["name"]
+    environment = entry["execution_env"]
+    scratch_bytes, private_bytes = _thread_memory(entry)
+    per_thread_arguments = entry.get("per_thread_payload_arguments", ())
+    arguments = entry.get("payload_arguments", ())
+    record: list[object] = [
+        "kernel",
+        _quoted(entry["name"]),
+        starts[section],
+        environment["simd_size"],
+        environment["grf_count"],
         entry.get("user_attributes", {}).get("intel_reqd_sub_group_size", 0),
         *environment.get("required_work_group_size", (0, 0, 0)),
         *_walk_order(environment),
         _argument_count(entry, module),
-        *(environment.get("slm_size", 0), *scratch, private),
-        sum(part["size"] for part in entry.get("per_thread_payload_arguments", ())),
-        _payload_start(CODE_PREFIX + name, module),
-        len(payload),
-        *(field for argument in payload for field in _payload_field(argument)),
+        environment.get("slm_size", 0),
+        *scratch_bytes,
+        private_bytes,
+        sum(argument["size"] for argument in per_thread_arguments),
+        _payload_start(section, module),
+        len(arguments),
     ]
+    for argument in arguments:
+        record += _payload_field(argument)
+    return record
+
+
+def _thread_memory(entry: dict[str, Any]) -> tuple[list[int], int]:
+    """A thread's bytes in each of the two slots of scratch memory, and in private memory."""
+    scratch_bytes, private_bytes = [0, 0], 0
+    for buffer in entry.get("per_thread_memory_buffers", ()):
+        size = buffer["size"]
+        if buffer.get("is_simt_thread"):  # then the size is that of one lane
+            size *= entry["execution_env"]["simd_size"]
+        if buffer["type"] == "scratch":
+            scratch_bytes[buffer.get("slot", 0)] += size
+        else:
+            private_bytes += size
+    return scratch_bytes, private_bytes
 
 
 def _walk_order(environment: dict[str, Any]) -> list[int]:
@@ -98,23 +142,21 @@ def _walk_order(environment: dict[str, Any]) -> list[int]:
 
 
 def _argument_count(entry: dict[str, Any], module: Zebin) -> int:
-    """One that the kernel never reads has no place in the payload."""
-    described = (
-        it for it in module.metadata.get("kernels_misc_info", ()) if it["name"] == entry["name"]
-    )
-    indices = [argument["index"] for it in described for argument in it.get("args_info", ())]
-    indices += [argument.get("arg_index", -1) for argument in entry.get("payload_arguments", ())]
+    """The payload alone does not tell, since it lacks the arguments that the kernel never reads."""
+    indices = [argument.get("arg_index", -1) for argument in entry.get("payload_arguments", ())]
+    for description in module.metadata.get("kernels_misc_info", ()):
+        if description["name"] == entry["name"]:
+            indices += [argument["index"] for argument in description.get("args_info", ())]
     return 1 + int(max(indices, default=-1))
 
 
 def _payload_start(section: str, module: Zebin) -> int:
-    environments = (
-        it["execution_env"]
-        for it in module.metadata["kernels"]
-        if CODE_PREFIX + it["name"] == section
-    )
-    has_calls = any(it.get("has_stack_calls") or it.get("require_iab") for it in environments)
-    return _IMPLICIT_ARGUMENT_BYTES if has_calls else 0
+    for entry in module.metadata["kernels"]:
+        if CODE_PREFIX + entry["name"] == section:
+            environment = entry["execution_env"]
+            if environment.get("has_stack_calls") or environment.get("require_iab"):
+                return _IMPLICIT_ARGUMENT_BYTES
+    return 0
 
 
 def _payload_field(argument: dict[str, Any]) -> list[object]:
@@ -133,26 +175,33 @@ def _symbols(module: Zebin) -> Iterator[list[object]]:
     for symbol in module.symbols:
         if symbol.name and symbol.section and symbol.section.startswith(DATA_PREFIX):
             for name in {symbol.name, host_names.get(symbol.name, symbol.name)}:
-                yield ["symbol", _text(name), _text(symbol.section), symbol.offset, symbol.size]
+                yield ["symbol", _quoted(name), _quoted(symbol.section), symbol.offset, symbol.size]
 
 
 def _relocation(
-    it: Relocation, module: Zebin, starts: Mapping[str, int], instruction_at: Mapping[int, int]
+    relocation: Relocation,
+    module: Zebin,
+    starts: Mapping[str, int],
+    instruction_at: Mapping[int, int],
 ) -> list[object]:
-    symbol = it.symbol
+    symbol = relocation.symbol
     if symbol.section is None:  # the definition is another entry of the table, if there is one
-        symbol = next((s for s in module.symbols if s.section and s.name == symbol.name), symbol)
+        definitions = (
+            other for other in module.symbols if other.section and other.name == symbol.name
+        )
+        symbol = next(definitions, symbol)
     if symbol.name == _PAYLOAD_START:
-        target, offset = _ABSOLUTE, _payload_start(it.section, module)
+        target, offset = _ABSOLUTE, _payload_start(relocation.section, module)
     elif symbol.section is None:
         raise CompileError(f"error: unresolved external symbol {symbol.name}")
     elif symbol.section in starts:
         target, offset = _ABSOLUTE, starts[symbol.section] + symbol.offset
     else:
         target, offset = symbol.section, symbol.offset
-    if it.type not in _RELOCATED_PARTS:
-        raise CompileError(f"the simulator lacks relocations of type {it.type}")
-    place: list[object] = [_text(it.section), it.offset]
-    if it.section in starts:
-        place = [_ABSOLUTE, instruction_at[starts[it.section] + it.offset]]
-    return ["relocation", *place, _RELOCATED_PARTS[it.type], _text(target), offset + it.addend]
+    if relocation.type not in _RELOCATED_PARTS:
+        raise CompileError(f"the simulator lacks relocations of type {relocation.type}")
+    place: list[object] = [_quoted(relocation.section), relocation.offset]
+    if relocation.section in starts:
+        place = [_ABSOLUTE, instruction_at[starts[relocation.section] + relocation.offset]]
+    part = _RELOCATED_PARTS[relocation.type]
+    return ["relocation", *place, part, _quoted(target), offset + relocation.addend]

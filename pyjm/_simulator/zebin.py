@@ -7,7 +7,7 @@ from typing import Any
 
 from elftools.elf.elffile import ELFFile
 from elftools.elf.relocation import RelocationSection
-from elftools.elf.sections import SymbolTableSection
+from elftools.elf.sections import Section, SymbolTableSection
 
 from pyjm._compiler.isa.ze_info import read_ze_info
 
@@ -39,31 +39,35 @@ class Zebin:
         self._binary = binary
         self._elf = ELFFile(io.BytesIO(binary))
         self._sections = list(self._elf.iter_sections())
-        tables = (each for each in self._sections if isinstance(each, SymbolTableSection))
+        tables = (section for section in self._sections if isinstance(section, SymbolTableSection))
         self.symbols = [self._symbol(entry) for table in tables for entry in table.iter_symbols()]
         ze_info = next(section for section in self._sections if section.name == ".ze_info")
         self.metadata = read_ze_info(ze_info.data())
 
     def with_short_names(self) -> tuple[bytes, dict[str, str]]:
         """A copy whose code sections have names that fit a file, and each one's name there."""
-        copy, names = bytearray(self._binary), {}
-        table = self._sections[self._elf.get_shstrndx()]["sh_offset"]
+        copy = bytearray(self._binary)
+        new_names = {}
+        name_table = self._sections[self._elf.get_shstrndx()]["sh_offset"]
         for number, section in enumerate(self._sections):
             if not section.name.startswith(CODE_PREFIX):
                 continue
-            names[section.name] = section.name
-            if len(section.name) > _LONGEST_NAME:
-                names[section.name] = short = f"{CODE_PREFIX}{number}"
-                start = table + section["sh_name"]
-                copy[start : start + len(short) + 1] = short.encode() + b"\0"
-        return bytes(copy), names
+            name = section.name
+            if len(name) > _LONGEST_NAME:
+                name = f"{CODE_PREFIX}{number}"
+                start = name_table + section["sh_name"]
+                copy[start : start + len(name) + 1] = name.encode() + b"\0"
+            new_names[section.name] = name
+        return bytes(copy), new_names
 
     def data_sections(self) -> Iterator[tuple[str, int, bytes]]:
         """Each one's name, size and contents. The zeros of .bss.X follow .data.X, as one."""
-        names = (each.name.replace(_ZEROS_PREFIX, DATA_PREFIX) for each in self._sections)
-        for name in dict.fromkeys(name for name in names if name.startswith(DATA_PREFIX)):
-            size = self._size_of(name) + self._size_of(name.replace(DATA_PREFIX, _ZEROS_PREFIX))
-            yield name, size, b"".join(each.data() for each in self._sections if each.name == name)
+        names = (section.name.replace(_ZEROS_PREFIX, DATA_PREFIX) for section in self._sections)
+        for name in dict.fromkeys(names):  # each once, in their order
+            if name.startswith(DATA_PREFIX):
+                zeros = self._size_of(name.replace(DATA_PREFIX, _ZEROS_PREFIX))
+                contents = b"".join(section.data() for section in self._sections_named(name))
+                yield name, self._size_of(name) + zeros, contents
 
     def relocations(self) -> Iterator[Relocation]:
         """Those of code and data, and not of debugging information."""
@@ -79,8 +83,11 @@ class Zebin:
                         section, entry["r_offset"], entry["r_info_type"], symbol, addend
                     )
 
-    def _size_of(self, section: str) -> int:
-        return sum(each["sh_size"] for each in self._sections if each.name == section)
+    def _sections_named(self, name: str) -> list[Section]:
+        return [section for section in self._sections if section.name == name]
+
+    def _size_of(self, name: str) -> int:
+        return sum(section["sh_size"] for section in self._sections_named(name))
 
     def _symbol(self, entry: Any) -> Symbol:
         index, offset = entry["st_shndx"], entry["st_value"]
