@@ -5,19 +5,15 @@ from types import SimpleNamespace
 
 import pytest
 from helpers import compile_kernel
+from own_sources import native_matmul_sources, other_sources
 
 from pyjm import CompileError, DeviceError
 from pyjm._compiler.isa.expected import wrong_instructions
+from pyjm._compiler.translation import translate
+from pyjm._devices.backends import NATIVE
 from pyjm._hardware.elements import ELEMENTS
 from pyjm._hardware.gaps import find_gap
 from pyjm._hardware.profiles import profile_named
-
-pytest.importorskip("dpctl")
-
-from own_sources import native_matmul_sources, other_sources
-
-from pyjm._compiler.translation import translate
-from pyjm._devices.backends import NATIVE
 from pyjm._tiles.kernels import copy_kernel, mad_kernel, memory_kernel
 from pyjm._tiles.tile import TileType
 
