@@ -57,7 +57,7 @@ class ScanKernel:
             f"<{self.dimensions}, sycl::{self.operator}<{value}>, {value}>(pyjm::kernels::{group}, "
             "input, init, {values, ids, claims, sizes, needed, rows, slots}, mode)"
         )
-        includes = ("group_scan.hpp",)
+        includes = ("scan/group_scan.hpp",)
         return entry_point(self.stem, parameters, body, self.size, (), includes, self.dimensions)
 
     def run(self, context: Context, launch: Launch, scan: Scan, inputs: Array) -> Table:

@@ -115,7 +115,7 @@ def group_scan_source(cxx_type: str, operator: str, dimensions: int, lanes: int)
     return PORTABLE.source(
         f"using namespace pyjm::kernels;\nusing T = {cxx_type};\n{body}",
         arch="pvc",
-        includes=["group_scan.hpp"],
+        includes=["scan/group_scan.hpp"],
         sub_group_size=lanes,
     )
 

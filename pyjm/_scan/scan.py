@@ -64,7 +64,9 @@ def scan_source(cxx_type: str, operator: str) -> Source:
         for step in ("total", "scan")
         for stride in ("contiguous", "strided")
     )
-    return PORTABLE.source(body, arch="pvc", includes=["scan_lines.hpp"], sub_group_size=_LANES)
+    return PORTABLE.source(
+        body, arch="pvc", includes=["scan/along_lines.hpp"], sub_group_size=_LANES
+    )
 
 
 def _scan_lines(views: list[View], source: Source, settings: bytes, target: Target) -> None:
