@@ -1,10 +1,9 @@
 """pyjm.group_scan. pyjm/scan.hpp explains why results are stored by group and local ID."""
 
 import math
-import struct
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +16,7 @@ from pyjm._arrays.scalars import scalar
 from pyjm._arrays.transfer import download_span, upload
 from pyjm._arrays.view import Shape
 from pyjm._compiler.source import Source
+from pyjm._compiler.structs import CxxStruct, Int64, Pointer, UInt32
 from pyjm._devices.backends import PORTABLE
 from pyjm._devices.loading import load_kernel
 from pyjm._devices.target import Target, resolve_target
@@ -35,6 +35,32 @@ class GroupScan:
     values: NDArray[Any]  # [group, local ID]; 0 past the group's size
     global_ids: NDArray[np.int64]  # [group, local ID]: the linear index into x; -1 past its size
     sizes: NDArray[np.int64]  # [group]
+
+
+class _CxxMode(CxxStruct, name="pyjm::kernels::group_scan_mode"):
+    is_exclusive: Int64
+    has_init: Int64
+    length: Int64
+
+
+class _CxxTable(CxxStruct, name="pyjm::scan_table"):
+    values: Pointer
+    global_ids: Pointer
+    claims: Pointer
+    sizes: Pointer
+    needed: Pointer
+    rows_per_work_group: UInt32
+    slots_per_row: UInt32
+
+
+class _Table(NamedTuple):
+    """The arrays of `pyjm::scan_table`. A row whose size is 0 belongs to no group."""
+
+    values: NDArray[Any]
+    global_ids: NDArray[np.int64]
+    claims: NDArray[np.uint32]
+    sizes: NDArray[np.uint32]
+    needed: NDArray[np.uint32]
 
 
 def group_scan(
@@ -61,15 +87,20 @@ def group_scan(
     scope = one_of("scope", scope, _SCOPES)
     start = np.zeros((), view.dtype) if init is None else scalar("init", init, view.dtype)
     target = resolve_target(target, {"x": view.queue})
-    local, lanes = integers("local_range", local_range), _lanes(sub_group_size, target)
-    work_groups = _work_groups(view.shape, local, flag("joint", joint), target)
+    local = integers("local_range", local_range)
+    lanes = _checked_sub_group_size(sub_group_size, target)
+    joint = flag("joint", joint)
+    _require_valid_local_range(local, target)
+    work_groups = _count_work_groups(view.shape, local, joint)
     length = view.shape[-1] if joint else 0
     if length > math.prod(local) and scope == "work_group" and lanes >= 32 and target.device.is_cpu:
         raise DeviceError(
             f"at sub_group_size {lanes}, Intel's CPU driver gets a work-group's joint scan wrong "
             "when the range is longer than the group. Use a sub_group_size of 16."
         )
-    mode = struct.pack("3q", not flag("inclusive", inclusive), init is not None, length)
+    mode = _CxxMode(
+        is_exclusive=not flag("inclusive", inclusive), has_init=init is not None, length=length
+    )
 
     source = group_scan_source(cxx_type, operator.name, len(local), lanes)
     kernel = load_kernel(source, f"{scope}_{'range' if joint else 'items'}", target.queue)
@@ -77,90 +108,112 @@ def group_scan(
     elements = np.ascontiguousarray(download(view))
     if elements.dtype == np.bool_:  # NumPy takes any byte but 0 as true, and the kernel only 1
         elements = elements.view(np.uint8) != 0
-    inputs = [upload(values, target.queue) for values in (elements, start)]
+    device_elements, device_start = upload(elements, target.queue), upload(start, target.queue)
 
-    def launch(table: bytes) -> None:
-        kernel.launch(
-            target.queue, global_range, local, [*(v.pointer for v in inputs), table, mode]
-        )
+    def launch(table: _CxxTable) -> None:
+        pointers = [device_elements.pointer, device_start.pointer]
+        kernel.launch(target.queue, global_range, local, [*pointers, bytes(table), bytes(mode)])
 
-    values, ids, claims, sizes = _fill_table(launch, view.dtype, work_groups, target)
-    groups = np.flatnonzero(sizes)
-    if joint:
-        first = groups // (len(sizes) // work_groups) * length
-        ids = first[:, None] + np.arange(length)
-        return GroupScan(values[groups], ids, np.full(len(groups), length))
-    if not np.array_equal(claims, np.arange(claims.shape[1]) < sizes[:, None]):
-        raise DeviceError(
-            f"{target.device.name} reported group and local IDs that do not give each work-item a "
-            "slot of its own. That is a fault in its driver."
-        )
-    return GroupScan(
-        values[groups], np.where(claims, ids, -1)[groups], sizes[groups].astype(np.int64)
-    )
+    table = _fill_table(launch, view.dtype, work_groups, target)
+    return _joint_results(table, work_groups, length) if joint else _item_results(table, target)
 
 
 def group_scan_source(cxx_type: str, operator: str, dimensions: int, lanes: int) -> Source:
+    """Kernels named SCOPE_items, and SCOPE_range for the joint scans."""
     # Intel's CPU driver cannot build a work-group's logical scan. On 0 and 1, these are the same.
     if cxx_type == "bool":
         cxx_type, operator = "std::uint8_t", operator.replace("logical", "bit")
-    body = "\n".join(
-        f"PYJM_KERNEL({dimensions}) {scope}_{over}(const T *x, const T *init, "
-        "pyjm::scan_table<T> table, group_scan_mode mode) "
-        f"{{ scan_{over}<{dimensions}, sycl::{operator}<T>>({group.format(dimensions)}, x, init, "
-        "table, mode); }"
-        for scope, group in _SCOPES.items()
-        for over in ("items", "range")
-    )
+    lines = [
+        _CxxMode.static_asserts(),
+        _CxxTable.static_asserts(cxx_type),
+        "using namespace pyjm::kernels;",
+        f"using T = {cxx_type};",
+        f"using Op = sycl::{operator}<T>;",
+    ]
+    parameters = "const T *x, const T *init, pyjm::scan_table<T> table, group_scan_mode mode"
+    for scope, group in _SCOPES.items():
+        for over in ("items", "range"):
+            arguments = f"{group.format(dimensions)}, x, init, table, mode"
+            call = f"scan_{over}<{dimensions}, Op>({arguments});"
+            lines.append(f"PYJM_KERNEL({dimensions}) {scope}_{over}({parameters}) {{ {call} }}")
     return PORTABLE.source(
-        f"using namespace pyjm::kernels;\nusing T = {cxx_type};\n{body}",
-        arch="pvc",
-        includes=["scan/group_scan.hpp"],
-        sub_group_size=lanes,
+        "\n".join(lines), arch="pvc", includes=["scan/group_scan.hpp"], sub_group_size=lanes
     )
 
 
 def _fill_table(
-    launch: Callable[[bytes], None], dtype: np.dtype[Any], work_groups: int, target: Target
-) -> list[NDArray[Any]]:
+    launch: Callable[[_CxxTable], None], dtype: np.dtype[Any], work_groups: int, target: Target
+) -> _Table:
     """Launches with an empty table to learn its size from the device, and then with a real one."""
-    per_work_group = slots = 0
+    rows_per_work_group = slots = 0
     for _ in range(2):
-        rows = work_groups * per_work_group
-        arrays: list[NDArray[Any]] = [
-            np.zeros((rows, slots), each) for each in (dtype, np.int64, np.uint32)
-        ]
-        arrays += [np.zeros(rows, np.uint32), np.zeros(2, np.uint32)]
-        views = [upload(array, target.queue) for array in arrays]
-        launch(struct.pack("5Q2I", *(view.pointer for view in views), per_work_group, slots))
-        *table, needed = map(download_span, views)
-        if needed.tolist() == [per_work_group, slots]:
+        rows = work_groups * rows_per_work_group
+        zeros = _Table(
+            values=np.zeros((rows, slots), dtype),
+            global_ids=np.zeros((rows, slots), np.int64),
+            claims=np.zeros((rows, slots), np.uint32),
+            sizes=np.zeros(rows, np.uint32),
+            needed=np.zeros(2, np.uint32),
+        )
+        views = {name: upload(array, target.queue) for name, array in zeros._asdict().items()}
+        pointers = {name: view.pointer for name, view in views.items()}
+        launch(_CxxTable(**pointers, rows_per_work_group=rows_per_work_group, slots_per_row=slots))
+        table = _Table(**{name: download_span(view) for name, view in views.items()})
+        if table.needed.tolist() == [rows_per_work_group, slots]:
             return table
-        per_work_group, slots = needed.tolist()
+        rows_per_work_group, slots = table.needed.tolist()
     raise DeviceError(f"{target.device.name} divided the same work-group differently in two runs.")
 
 
-def _lanes(sub_group_size: object, target: Target) -> int:
-    lanes, known = optional_integer("sub_group_size", sub_group_size), target.device.sub_group_sizes
+def _item_results(table: _Table, target: Target) -> GroupScan:
+    is_in_group = np.arange(table.claims.shape[1]) < table.sizes[:, None]
+    if not np.array_equal(table.claims, is_in_group):
+        raise DeviceError(
+            f"{target.device.name} reported group and local IDs that do not give each work-item a "
+            "slot of its own. That is a fault in its driver."
+        )
+    rows = np.flatnonzero(table.sizes)
+    global_ids = np.where(is_in_group, table.global_ids, -1)
+    return GroupScan(table.values[rows], global_ids[rows], table.sizes[rows].astype(np.int64))
+
+
+def _joint_results(table: _Table, work_groups: int, length: int) -> GroupScan:
+    rows = np.flatnonzero(table.sizes)
+    work_group_of_row = rows // (len(table.sizes) // work_groups)
+    global_ids = work_group_of_row[:, None] * length + np.arange(length)
+    return GroupScan(table.values[rows], global_ids, np.full(len(rows), length))
+
+
+def _checked_sub_group_size(sub_group_size: object, target: Target) -> int:
+    """0 leaves the size to the driver."""
+    lanes = optional_integer("sub_group_size", sub_group_size)
+    known = target.device.sub_group_sizes
     if lanes is not None and lanes not in known:
         raise ValueError(f"sub_group_size {digits(lanes)} is not one of the device's: {known}.")
     return lanes or 0
 
 
-def _work_groups(shape: Shape, local: Shape, joint: bool, target: Target) -> int:
+def _require_valid_local_range(local: Shape, target: Target) -> None:
     most = target.device.max_work_group_size
     if not (1 <= len(local) <= 3 and min(local) >= 1 and math.prod(local) <= most):
         raise ValueError(
             f"local_range ({', '.join(map(digits, local))}) must have 1 to 3 positive sizes, and "
             f"at most {most} work-items."
         )
+
+
+def _count_work_groups(shape: Shape, local: Shape, joint: bool) -> int:
     if joint:
-        fits, rule = len(shape) in (1, 2), "(length,) or (work-groups, length)"
+        rule = "(length,) or (work-groups, length)"
+        fits = len(shape) in (1, 2)
         count = math.prod(shape[:-1])
     else:
-        fits = len(shape) == len(local) and not any(map(int.__mod__, shape, local))
         rule = f"a multiple of local_range {local} in each dimension"
+        fits = len(shape) == len(local) and all(
+            size % local_size == 0 for size, local_size in zip(shape, local, strict=True)
+        )
         count = math.prod(shape) // math.prod(local)
-    if not fits or 0 in shape or max(math.prod(shape), count * math.prod(local)) > _MOST_ITEMS:
+    elements, work_items = math.prod(shape), count * math.prod(local)
+    if not fits or elements == 0 or max(elements, work_items) > _MOST_ITEMS:
         raise ValueError(f"x has shape {shape}, but must be {rule}, with 1 to 2^31 - 1 elements.")
     return count

@@ -1,5 +1,6 @@
 """SYCL's scan operators, and the types that each one takes."""
 
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,59 +9,72 @@ from numpy.typing import NDArray
 from pyjm._arguments import choose
 from pyjm._hardware.elements import ELEMENTS
 
-_KIND_NAMES = {"b": "bool", "i": "integers", "f": "real types"}
-_SCALARS = {
+_CXX_TYPES = {
     "bool": "bool",
-    **{f"{u}int{n}": f"std::{u}int{n}_t" for u in ("", "u") for n in (8, 16, 32, 64)},
+    **{f"int{bits}": f"std::int{bits}_t" for bits in (8, 16, 32, 64)},
+    **{f"uint{bits}": f"std::uint{bits}_t" for bits in (8, 16, 32, 64)},
     **{ELEMENTS[name].dtype_name: ELEMENTS[name].cxx for name in ("bf16", "fp16", "fp32", "fp64")},
 }
 
 
+class Kind(StrEnum):
+    """The values are the words that a message uses."""
+
+    BOOL = "bool"
+    INTEGER = "integers"
+    REAL = "real types"
+
+
 class Operator(NamedTuple):
-    name: str
-    kinds: str  # of _KIND_NAMES
+    name: str  # SYCL's
+    kinds: tuple[Kind, ...]
+    aliases: tuple[str, ...] = ()
 
     def cxx_type(self, dtype: np.dtype[Any]) -> str:
         """The C++ name of a type that this operator takes."""
-        if dtype.name not in _SCALARS or _kind(dtype) not in self.kinds:
-            kinds = " and ".join(_KIND_NAMES[kind] for kind in self.kinds)
+        if dtype.name not in _CXX_TYPES or _kind_of(dtype) not in self.kinds:
             raise TypeError(
-                f"x has dtype {dtype}, but {self.name} takes {kinds} of up to 64 bits, and the "
-                "result has the input's type. Cast x first."
+                f"x has dtype {dtype}, but {self.name} takes {' and '.join(self.kinds)} of up to "
+                "64 bits, and the result has the input's type. Cast x first."
             )
-        return _SCALARS[dtype.name]
+        return _CXX_TYPES[dtype.name]
 
     def identity(self, dtype: np.dtype[Any]) -> NDArray[Any]:
-        if self.name in ("minimum", "maximum"):
-            is_real = _kind(dtype) == "f"
-            low, high = (-np.inf, np.inf) if is_real else (np.iinfo(dtype).min, np.iinfo(dtype).max)
-            return np.array(high if self.name == "minimum" else low, dtype)
-        return np.array(
-            {"multiplies": 1, "logical_and": 1, "bit_and": -1}.get(self.name, 0)
-        ).astype(dtype)
+        is_real = _kind_of(dtype) is Kind.REAL
+        match self.name:
+            case "minimum":
+                return np.array(np.inf if is_real else np.iinfo(dtype).max, dtype)
+            case "maximum":
+                return np.array(-np.inf if is_real else np.iinfo(dtype).min, dtype)
+            case "bit_and":
+                return np.array(-1).astype(dtype)  # every bit is set
+            case "multiplies" | "logical_and":
+                return np.ones((), dtype)
+            case _:
+                return np.zeros((), dtype)
 
 
-def _kind(dtype: np.dtype[Any]) -> str:
-    return {"b": "b", "i": "i", "u": "i"}.get(dtype.kind, "f")
+def _kind_of(dtype: np.dtype[Any]) -> Kind:
+    if dtype.kind == "b":
+        return Kind.BOOL
+    return Kind.INTEGER if dtype.kind in "iu" else Kind.REAL
 
 
-_OPERATORS = {
-    name: Operator(name, kinds)
-    for kinds, names in {
-        "if": ("plus", "multiplies", "minimum", "maximum"),
-        "ib": ("bit_and", "bit_or", "bit_xor"),
-        "b": ("logical_and", "logical_or"),
-    }.items()
-    for name in names
-}
-_ALIASES = {
-    "plus": ("+", "add", "sum"),
-    "multiplies": ("*", "multiply", "prod", "product"),
-    "minimum": ("min",),
-    "maximum": ("max",),
-    **{f"bit_{name}": (f"bitwise_{name}",) for name in ("and", "or", "xor")},
-}
-_BY_NAME = _OPERATORS | {alias: _OPERATORS[name] for name in _ALIASES for alias in _ALIASES[name]}
+_NUMBERS = (Kind.INTEGER, Kind.REAL)
+_BITS = (Kind.INTEGER, Kind.BOOL)
+_OPERATORS = [
+    Operator("plus", _NUMBERS, ("+", "add", "sum")),
+    Operator("multiplies", _NUMBERS, ("*", "multiply", "prod", "product")),
+    Operator("minimum", _NUMBERS, ("min",)),
+    Operator("maximum", _NUMBERS, ("max",)),
+    Operator("bit_and", _BITS, ("bitwise_and",)),
+    Operator("bit_or", _BITS, ("bitwise_or",)),
+    Operator("bit_xor", _BITS, ("bitwise_xor",)),
+    Operator("logical_and", (Kind.BOOL,)),
+    Operator("logical_or", (Kind.BOOL,)),
+]
+_BY_NAME = {operator.name: operator for operator in _OPERATORS}
+_BY_NAME |= {alias: operator for operator in _OPERATORS for alias in operator.aliases}
 
 
 def operator_named(name: object) -> Operator:

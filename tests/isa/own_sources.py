@@ -10,7 +10,7 @@ from pyjm._matmul.product import ProductTypes
 from pyjm._matmul.staged import staged_source
 from pyjm._matmul.tuning import engine_tuning
 from pyjm._scan.group_scan import group_scan_source
-from pyjm._scan.scan import scan_source
+from pyjm._scan.launch import scan_source
 
 _OPERANDS = [(name, name) for name in ("bf16", "fp16", "tf32")] + [
     (a, b) for a in ("int8", "uint8") for b in ("int8", "uint8")

@@ -1,3 +1,6 @@
+import ctypes
+import mmap
+
 import numpy as np
 import pytest
 from helpers import BF16, any_strides, quick, small_integers
@@ -49,15 +52,69 @@ def test_any_axis_of_any_array(target, op, dtype, identity, data, inclusive, ini
     assert_array_equal(result, expected_scan(x, op, axis, inclusive, init or identity), strict=True)
 
 
+@pytest.mark.parametrize(("op", "dtype", "identity"), CASES)
+@settings(max_examples=30)
+@given(data=st.data(), inclusive=st.booleans(), init=st.sampled_from([None, 1]))
+def test_many_lines_side_by_side_or_short(target, op, dtype, identity, data, inclusive, init):
+    """Here each lane of a sub-group takes a line of its own."""
+    shape = [data.draw(st.integers(1, most)) for most in (2, 40, 70)]
+    axis = data.draw(st.sampled_from([1, 2]))
+    values = small_integers(shape, "int16")
+    x = values > 6 if dtype == "bool" else (values | 1).astype(dtype)
+    if data.draw(st.booleans()):
+        x = data.draw(any_strides(x))
+    how = {"axis": axis, "inclusive": inclusive, "init": init, "target": target}
+
+    # The result lies inside a frame, which a lane without a line must leave alone.
+    frame = np.ones([side + 2 for side in shape], dtype)
+    expected = frame.copy()
+    expected[1:-1, 1:-1, 1:-1] = expected_scan(x, op, axis, inclusive, init or identity)
+    pyjm.scan(x, op, out=frame[1:-1, 1:-1, 1:-1], **how)
+    assert_array_equal(frame, expected, strict=True)
+
+
+@pytest.mark.parametrize("shape", [(3, 4500), (40, 600), (5000, 3), (300, 4, 3)])
+def test_more_lines_than_one_strip_holds(target, shape):
+    x = small_integers(shape, np.int32)
+    for axis in range(x.ndim):
+        expected = np.cumsum(x, axis, np.int32)
+        assert_array_equal(pyjm.scan(x, axis=axis, target=target), expected, strict=True)
+
+
+def test_a_large_sum_down_a_column_does_not_swallow_small_elements(target):
+    x = np.ones((64, 16), np.float32)
+    result = pyjm.scan(x, axis=0, init=2**24, target=target)
+    assert (result[-1] == 2**24 + 64).all()  # strictly from top to bottom, it would stay 2^24
+
+
+@pytest.mark.not_native("the simulator checks every access itself")
+@pytest.mark.parametrize("shape", [(37, 21), (21, 3), (3, 21), (9, 45)])
+def test_nothing_is_read_past_the_end_of_the_array(target, shape):
+    memory = np.frombuffer(mmap.mmap(-1, 2 * mmap.PAGESIZE), np.int32)
+    first_page, second_page = np.split(memory, 2)
+    no_access = 0
+    address = ctypes.c_void_p(second_page.ctypes.data)
+    assert ctypes.CDLL(None).mprotect(address, mmap.PAGESIZE, no_access) == 0
+    x = first_page[-np.prod(shape) :].reshape(shape)
+    x[...] = small_integers(shape, np.int32)
+    for axis in (0, 1):
+        assert_array_equal(pyjm.scan(x, axis=axis, target=target), np.cumsum(x, axis))
+
+
 @pytest.mark.native_quick
 @pytest.mark.parametrize("inclusive", [True, False])
-@pytest.mark.parametrize("shape", [(1_000_003,), (3, 100_001), (70_001, 2)])
+@pytest.mark.parametrize("shape", [(1_000_003,), (3, 100_001), (70_001, 2), (5001, 21)])
 def test_long_lines_in_place_and_wrapping(target, shape, inclusive):
     x = np.random.default_rng(0).integers(-(2**31), 2**31, shape, np.int32)
     axis = int(np.argmax(shape))
     expected = expected_scan(x, "plus", axis, inclusive, 5)
     assert pyjm.scan(x, axis=axis, inclusive=inclusive, init=5, out=x, target=target) is x
     assert_array_equal(x, expected)
+
+
+def test_long_lines_whose_input_and_output_lie_differently(target):
+    x = small_integers((21, 5001), np.int32).T
+    assert_array_equal(pyjm.scan(x, axis=0, target=target), np.cumsum(x, axis=0))
 
 
 def test_out_that_is_the_input_shifted(target):
