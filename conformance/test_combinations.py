@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import product
 
+from pyjm._devices import discovery
 from pyjm._devices.target import profile_of
 from pyjm._hardware.profiles import Combination
 
@@ -29,7 +30,7 @@ def cases(sweep: Sweep) -> Iterator[Case]:
 
 
 def _of_device(engine: Engine, context: Context) -> None:
-    hardware = context.target._hardware
+    hardware = discovery.hardware_of(context.target.device)
     if hardware.profile is None or ENGINES.get(hardware.profile.name) != engine:
         raise Unsupported(f"the device is no {context.target.arch}, so it has no such table")
     _compare(engine, hardware.combinations)

@@ -68,7 +68,7 @@ def _look_for_lost_gpus(*, is_fatal: bool) -> None:
 
 def _target(device: object, arch: str | None, backend: str) -> Target:
     target = Target(device, arch, backend)
-    if backend == "auto" and target.device.is_gpu and target._hardware.profile:
+    if backend == "auto" and target.device.is_gpu and discovery.hardware_of(target.device).profile:
         # A driver so broken that it hides the matrix engine must not pass as portable.
         return Target(target.queue, arch, "native")
     return target

@@ -7,6 +7,7 @@ from pyjm._arguments import flag, optional_integer
 from pyjm._arrays.surface import surface_of
 from pyjm._hardware.elements import ELEMENTS, element_of, tile_shape, use_named
 from pyjm._hardware.profiles import profile_named
+from pyjm._hardware.vocabulary import Use
 from pyjm._rules.verdict import Verdict
 
 
@@ -32,7 +33,7 @@ def check_array(
         )
     use = None if use is None else use_named(use)
     element = element_of(surface.view.dtype)
-    if element.name == "fp32" and use in ("a", "b"):
+    if element.name == "fp32" and use in (Use.A, Use.B):
         element = ELEMENTS["tf32"]
     access = surface.access(
         profile_named(arch),

@@ -47,13 +47,7 @@ def copy(dest: View, source: View, target: Target) -> None:
     if dest.size == 0:
         return
     source = device_accessible(source, target)
-    order = sorted(range(dest.ndim), key=lambda axis: -abs(dest.strides[axis]))
-    views = merge_axes([dest.transposed(order), source.transposed(order)])
-    while views[0].ndim < 2:
-        views = [view.with_new_axis(0) for view in views]
-    *leading, row_axis, col_axis = range(views[0].ndim)
-    if views[0].shape[-1] < min(_WORK_GROUP_SIZE, views[0].shape[-2]):  # as in a packed word
-        views = [view.transposed([*leading, col_axis, row_axis]) for view in views]
+    views = _as_matrices(dest, source)
     outer, inner, batched = batch_matrices(views, target)
     rows, cols = views[0].shape[-2:]
     work_groups = min(outer * inner * rows * divide_up(cols, _PIECE_COLS), _MOST_WORK_GROUPS)
@@ -67,6 +61,19 @@ def copy(dest: View, source: View, target: Target) -> None:
     )
 
 
+def _as_matrices(dest: View, source: View) -> list[View]:
+    """Both with at least two axes, ordered so that neighbouring work-items write neighbours."""
+    order = sorted(range(dest.ndim), key=lambda axis: -abs(dest.strides[axis]))
+    views = merge_axes([dest.transposed(order), source.transposed(order)])
+    while views[0].ndim < 2:
+        views = [view.with_new_axis(0) for view in views]
+    *leading, row_axis, col_axis = range(views[0].ndim)
+    rows, cols = views[0].shape[-2:]
+    if cols < min(_WORK_GROUP_SIZE, rows):  # too short to keep a work-group busy, as a word is
+        views = [view.transposed([*leading, col_axis, row_axis]) for view in views]
+    return views
+
+
 def dense_copy(view: View) -> View:
     """Of a device array, on its own queue."""
     dense = allocate(view.shape, view.dtype, view.queue)
@@ -77,6 +84,7 @@ def dense_copy(view: View) -> View:
 def download(view: View) -> NDArray[Any]:
     """The values on the host, in C order."""
     wanted = view.size * view.dtype.itemsize
-    if view.queue is not None and len(view.byte_range()) > 2 * wanted + (1 << 16):
+    is_mostly_gaps = len(view.byte_range()) > 2 * wanted + (1 << 16)
+    if view.queue is not None and is_mostly_gaps:
         view = dense_copy(view)
     return np.asarray(download_span(view), order="C")

@@ -70,7 +70,8 @@ def _require_reachable(device_type: int, name: str) -> None:
 
 def _on_device(view: View, device_id: int, name: str) -> View:
     from pyjm._devices.discovery import name_of, queue_for
-    from pyjm._oneapi.libraries import dpctl, require_unforked
+    from pyjm._oneapi.forks import require_unforked
+    from pyjm._oneapi.libraries import dpctl
 
     require_unforked()
     devices = dpctl.get_devices()

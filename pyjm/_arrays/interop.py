@@ -10,7 +10,7 @@ from pyjm._arrays.view import View, dense_strides, is_addressable, view_of_host
 
 
 class HoldsView:
-    """pyjm's own device arrays."""
+    """pyjm's own device arrays. `as_view` gives the view, as a property would be public."""
 
     _view: View
 

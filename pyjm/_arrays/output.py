@@ -1,5 +1,6 @@
 """Where an operation's result goes: into `out=`, or into a new array where its inputs are."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,10 @@ from pyjm._devices.target import Target, resolve_target, shares_host_memory
 
 
 class Output:
+    """An operation calls `open`, has its kernel write the view, and returns what `close` gives."""
+
     def __init__(self, out: object) -> None:
-        self._given = out
+        self._out = out
         self._memory = None if out is None else locate(out, "out")
         self.dtype = None if self._memory is None else self._memory.dtype.newbyteorder("=")
 
@@ -31,38 +34,39 @@ class Output:
 
         The kernel can cope with writing exactly over `may_replace`, but with no other overlap.
         """
-        memory = self._memory
-        given = memory if memory is None or isinstance(memory, View) else view_of_host(memory)
+        out = view_of_host(self._memory) if isinstance(self._memory, np.ndarray) else self._memory
         queues = {name: view.queue for name, view in inputs.items()}
-        self._target = target = resolve_target(target, queues | {"out": given and given.queue})
         self._stays_on_device = any(queue is not None for queue in queues.values())
-        if given is not None:
-            self._require_fit(given, shape, dtype)
-            notify_autograd(self._given)
-            reachable = isinstance(memory, View) or (
-                shares_host_memory(target) and memory is not None and is_addressable(memory)
-            )
-            others = [v for v in inputs.values() if v is not may_replace or v[:3] != given[:3]]
-            if reachable and not any(given.may_overlap(view) for view in others):
-                self._view, self._is_final = given, True
-                return given, target
-        self._is_final = False
-        if given is None and self._stays_on_device:
-            self._view = allocate(shape, dtype, target.queue)
+        self._target = resolve_target(target, queues | {"out": None if out is None else out.queue})
+        self._writes_out_directly = False
+        if out is not None:
+            self._require_fit(out, shape, dtype)
+            notify_autograd(self._out)
+            if self._is_device_accessible() and not _overlaps(out, inputs.values(), may_replace):
+                self._view, self._writes_out_directly = out, True
+            else:
+                self._view = allocate_scratch(shape, dtype, self._target)
+        elif self._stays_on_device:
+            self._view = allocate(shape, dtype, self._target.queue)
         else:
-            self._view = allocate_scratch(shape, dtype, target)
-        return self._view, target
+            self._view = allocate_scratch(shape, dtype, self._target)
+        return self._view, self._target
 
-    def _require_fit(self, given: View, shape: Shape, dtype: np.dtype[Any]) -> None:
-        if given.shape != shape:
-            raise ValueError(f"out has shape {given.shape}, but must have the result's, {shape}.")
+    def _is_device_accessible(self) -> bool:
+        if isinstance(self._memory, np.ndarray):
+            return shares_host_memory(self._target) and is_addressable(self._memory)
+        return True
+
+    def _require_fit(self, out: View, shape: Shape, dtype: np.dtype[Any]) -> None:
+        if out.shape != shape:
+            raise ValueError(f"out has shape {out.shape}, but must have the result's, {shape}.")
         if self.dtype != dtype:
-            raise TypeError(f"out has dtype {given.dtype}, but must have the result's, {dtype}.")
-        if not given.writable:
+            raise TypeError(f"out has dtype {out.dtype}, but must have the result's, {dtype}.")
+        if not out.writable:
             raise ValueError("out is read-only. Pass a writable array, such as a copy of it.")
-        if given.may_overlap_itself():
+        if out.may_overlap_itself():
             raise ValueError(
-                f"out has strides {given.strides}, so its elements overlap. Pass a copy of it."
+                f"out has strides {out.strides}, so its elements overlap. Pass a copy of it."
             )
 
     def close(self) -> Any:
@@ -71,9 +75,17 @@ class Output:
             if self._stays_on_device:
                 return Array(view)
             return view.owner if view.queue is None else download_span(view)
-        if not self._is_final:
+        if not self._writes_out_directly:
             if isinstance(memory, View):
                 copy(memory, view, self._target)
             else:
                 memory[...] = download_span(view)
-        return self._given
+        return self._out
+
+
+def _overlaps(out: View, inputs: Iterable[View], may_replace: View | None) -> bool:
+    def is_replaced(view: View) -> bool:
+        placement = (view.pointer, view.shape, view.strides)
+        return view is may_replace and placement == (out.pointer, out.shape, out.strides)
+
+    return any(out.may_overlap(view) and not is_replaced(view) for view in inputs)

@@ -11,6 +11,7 @@ from pyjm._arrays.packed import Packed
 from pyjm._arrays.view import View, view_of_host
 from pyjm._hardware.elements import Element, element_of, to_storage
 from pyjm._hardware.profiles import Profile
+from pyjm._hardware.vocabulary import Layout
 from pyjm._rules import wording
 from pyjm._rules.access import Access
 from pyjm._rules.judge import judge
@@ -21,7 +22,7 @@ from pyjm._rules.verdict import Finding, Verdict, verdict_of
 class Surface:
     name: str
     view: View  # a matrix in storage order, or a 1-D buffer
-    layout: str
+    layout: Layout
     address: int  # of the first element, as the rules see it
     logical_shape: tuple[int, ...]
     host: NDArray[Any] | None  # like `view`, and exact even where its strides are not whole
@@ -32,13 +33,14 @@ class Surface:
         # NumPy gives a single row any stride, even 0.
         return self.view.strides[0] if rows > 1 else max(self.view.strides[0], cols)
 
-    def irregularity(self) -> Finding | None:
+    def unit_stride_error(self) -> Finding | None:
         """Why no stride describes this array, if none does."""
         size = self.view.dtype.itemsize
         steps = [s * size for s in self.view.strides] if self.host is None else self.host.strides
-        if self.view.size == 0 or (
-            (steps[-1] == size or self.view.shape[-1] == 1) and steps[0] % size == 0
-        ):
+        if self.view.size == 0:
+            return None
+        has_contiguous_rows = steps[-1] == size or self.view.shape[-1] == 1
+        if has_contiguous_rows and steps[0] % size == 0:
             return None
         return wording.no_unit_stride(self.name, steps, size)
 
@@ -47,8 +49,9 @@ class Surface:
     ) -> Access:
         """An access to this matrix at a logical position."""
         stored = to_storage(row or 0, col or 0, self.layout, element)
-        known = (col, row) if self.layout == "col_major" else (row, col)
-        if self.layout == "packed" and row is not None:
+        # A stored index is unknown if the logical index that it comes from is.
+        known = (col, row) if self.layout == Layout.COL_MAJOR else (row, col)
+        if self.layout == Layout.PACKED and row is not None:
             known = (row, row)  # the row alone decides where in a word the tile starts
         return Access(
             profile,
@@ -64,13 +67,13 @@ class Surface:
         )
 
     def judge(self, access: Access) -> Verdict:
-        if not (irregular := self.irregularity()):
+        if not (error := self.unit_stride_error()):
             return judge(access)
         rest = judge(access)
         kept = (f for f in rest.errors if not f.rule.startswith("stride-"))
-        return verdict_of([irregular, *kept], rest.unchecked)
+        return verdict_of([error, *kept], rest.unchecked)
 
-    def transposed(self, layout: str) -> "Surface":
+    def transposed(self, layout: Layout) -> "Surface":
         host = None if self.host is None else self.host.T
         return replace(self, view=self.view.transposed([1, 0]), layout=layout, host=host)
 
@@ -87,8 +90,8 @@ def surface_of(array: object, name: str) -> Surface:
     element_of(view.dtype)
     address = view.pointer if host is None else view.pointer - origin_of(host)
     if isinstance(array, Packed):
-        return Surface(name, view, "packed", address, array.shape, host)
-    surface = Surface(name, view, "row_major", address, view.shape, host)
+        return Surface(name, view, Layout.PACKED, address, array.shape, host)
+    surface = Surface(name, view, Layout.ROW_MAJOR, address, view.shape, host)
     if view.ndim == 2 and view.strides[0] == 1 and view.strides[1] != 1:
-        return surface.transposed("col_major")
+        return surface.transposed(Layout.COL_MAJOR)
     return surface

@@ -17,7 +17,9 @@ def allocate(
 ) -> View:
     """A device array in C order, whose rows are padded to a multiple of `row_bytes`."""
     strides = dense_strides(shape, max(row_bytes // dtype.itemsize, 1))
-    count = 0 if 0 in shape else shape[0] * strides[0] if shape else 1
+    count = shape[0] * strides[0] if shape else 1
+    if 0 in shape:
+        count = 0
     buffer = DeviceBuffer(queue, count * dtype.itemsize)
     return View(buffer.pointer, shape, strides, dtype, buffer, queue)
 

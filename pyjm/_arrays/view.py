@@ -40,8 +40,11 @@ class View(NamedTuple):
         return math.prod(self.shape)
 
     def as_strided(self, shape: Sequence[int], strides: Sequence[int], offset: int = 0) -> "View":
+        """The same memory, from `offset` elements on. Nothing checks that it stays inside."""
         pointer = self.pointer + offset * self.dtype.itemsize
-        return View(pointer, tuple(shape), tuple(strides), *self[3:])
+        return View(
+            pointer, tuple(shape), tuple(strides), self.dtype, self.owner, self.queue, self.writable
+        )
 
     def transposed(self, axes: Sequence[int]) -> "View":
         """Axes that are left out must have length 1, or be taken at index 0."""
@@ -101,10 +104,10 @@ class View(NamedTuple):
         assert self.queue is None
         if self.size == 0:
             return np.empty(self.shape, self.dtype)
-        return np.asarray(_Exposed(self)).view(self.dtype)
+        return np.asarray(_ArrayInterface(self)).view(self.dtype)
 
 
-class _Exposed:
+class _ArrayInterface:
     def __init__(self, view: View) -> None:
         size = view.dtype.itemsize
         self.base = view.owner

@@ -10,13 +10,13 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
 from multiprocessing import Pipe
 from pathlib import Path
 
 from pyjm._compiler.disk_space import disk_full_error, require_disk_space
 from pyjm._errors import CompileError, DeviceError
 from pyjm._oneapi.forks import require_unforked
-from pyjm._oneapi.libraries import FOLDER
 
 # Reports publish these, so NEO4J_PASSWORD and its like must not match.
 _DRIVER_VARIABLE = re.compile(r"IGC_|CL_CONFIG_|NEO_|NEO[A-Z][a-z]|SYCL_PROGRAM_|SYCL_JIT_")
@@ -25,7 +25,9 @@ _WHOLE_NUMBER = re.compile(r"-?(\d+|0x[0-9a-fA-F]+)")
 # A oneAPI module points these at its own SYCL headers, which would hide the compiler's.
 _INCLUDE_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
 _SECONDS_BEFORE_PROGRESS = 1.0
-_TRANSLATIONS_PER_PROCESS = 40  # the compiler never frees some of its memory
+_LEAKING_TASKS_PER_PROCESS = 40
+
+Task = Callable[..., dict[str, bytes]]  # returns files, by name
 
 
 def driver_environment() -> list[tuple[str, str]]:
@@ -46,8 +48,11 @@ def _is_debug_key(name: str, value: str) -> bool:
 
 class _Server:
     def __init__(self) -> None:
+        # Importing this checks and loads the SYCL runtime, which only a compile needs.
+        from pyjm._oneapi.libraries import FOLDER
+
         self.environment = driver_environment()
-        self.translations = 0
+        self.leaking_tasks = 0
         self.owner = os.getpid()
         try:
             self.output = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115  (the child's too)
@@ -83,17 +88,16 @@ class _Server:
             self.owner == os.getpid()
             and self.process.poll() is None
             and Path(self.folder).is_dir()  # clusters purge /tmp under long jobs
-            and self.translations < _TRANSLATIONS_PER_PROCESS
+            and self.leaking_tasks < _LEAKING_TASKS_PER_PROCESS
             and self.environment == driver_environment()
         )
 
-    def ask(self, task: str, arguments: tuple[object, ...]) -> dict[str, bytes]:
-        self.translations += task == "translate"
+    def ask(self, task: Task, arguments: tuple[object, ...]) -> dict[str, bytes]:
         self.output.seek(0)  # the child shares this position
         self.output.truncate()
         try:
             self.connection.send((task, arguments))
-            if not self.connection.poll(_SECONDS_BEFORE_PROGRESS) and _is_watched():
+            if not self.connection.poll(_SECONDS_BEFORE_PROGRESS) and _stderr_is_terminal():
                 from rich.console import Console
 
                 with Console(stderr=True).status("pyjm: compiling kernels"):
@@ -132,7 +136,7 @@ class _Server:
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
-def _is_watched() -> bool:
+def _stderr_is_terminal() -> bool:
     return sys.stderr is not None and sys.stderr.isatty()
 
 
@@ -140,14 +144,18 @@ _lock = threading.Lock()
 _server: _Server | None = None
 
 
-def run_compiler(task: str, *arguments: object) -> dict[str, bytes]:
-    """Calls the function `task` of `compile_server`."""
+def run_compiler(task: Task, *arguments: object, leaks: bool = False) -> dict[str, bytes]:
+    """Calls `task`, a function at the top level of its module, in the compile server.
+
+    The server is replaced now and then if a task `leaks` memory.
+    """
     global _server
     require_unforked()
     with _lock:
         if _server is None or not _server.is_usable:
             _close_server()
             _server = _Server()
+        _server.leaking_tasks += leaks
         return _server.ask(task, arguments)
 
 

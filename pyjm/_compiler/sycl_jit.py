@@ -2,15 +2,18 @@
 
 SYCL's kernel_compiler extension wraps the same library, but it needs a device, hands the result to
 that device's driver, and never returns the SPIR-V. The structures below are those of runtime 2026.
-Only the compile server imports this module: the compiler can take its process down.
+Only the compile server calls into this module: the compiler can take its process down.
 """
 
 import ctypes
 from collections.abc import Sequence
 from ctypes import POINTER, Structure, c_bool, c_char_p, c_size_t, c_uint32, c_uint64, c_void_p
 from functools import cache
+from pathlib import Path
 from typing import Any
 
+from pyjm._compiler import images
+from pyjm._compiler.disk_space import require_disk_space
 from pyjm._compiler.images import Image
 from pyjm._oneapi.installation import library_folder
 
@@ -75,7 +78,22 @@ def _compile_sycl() -> Any:
     return function
 
 
-def compile_source(text: str, options: Sequence[str], instantiations: Sequence[str]) -> list[Image]:
+def compile_to_spirv(text: str, options: list[str], instantiations: list[str]) -> dict[str, bytes]:
+    """Starts neither the SYCL runtime nor a driver, so no device can change the result."""
+    try:
+        compiled = _compile(text, options, instantiations)
+    except ValueError:
+        require_disk_space(Path.cwd())  # on a full disk, the source is not to blame
+        raise
+    kernels: dict[str, Image] = {}
+    for image in compiled:
+        kernels |= images.by_kernel(image)
+    if not kernels:
+        raise ValueError("the source has no kernel.")
+    return images.to_files(kernels)
+
+
+def _compile(text: str, options: Sequence[str], instantiations: Sequence[str]) -> list[Image]:
     """Raises ValueError with the compiler's log. Nothing is freed: the process is short-lived."""
     if instantiations:
         entries = ",\n".join(f'  {{"{name}", {name}}}' for name in instantiations)

@@ -10,7 +10,7 @@ from pyjm._compiler import images
 from pyjm._compiler.client import run_compiler
 from pyjm._compiler.images import Image
 from pyjm._compiler.source import Source, headers_digest, read_headers_digest
-from pyjm._oneapi.libraries import FOLDER
+from pyjm._compiler.sycl_jit import compile_to_spirv
 
 # Arguments are set by position, so none may be optimised away.
 _OPTIONS = ("-fsycl-device-code-split=per_kernel", "-fno-sycl-dead-args-optimization")
@@ -22,6 +22,8 @@ def runtime_version() -> str:
     try:
         return importlib.metadata.version("intel-sycl-rt")
     except importlib.metadata.PackageNotFoundError:  # installed by conda
+        from pyjm._oneapi.libraries import FOLDER
+
         return f"libsycl-jit of {(FOLDER / 'libsycl-jit.so').stat().st_size} bytes"
 
 
@@ -47,7 +49,9 @@ def _translate(source: Source, _headers: str) -> dict[str, Image]:
     if (files := disk.read(key)) is None:
         includes = [f"-I{folder}" for folder in _paths.include_folders()]
         options = [*_OPTIONS, *source.options, *includes]
-        files = run_compiler("translate", source.text, options, list(source.instantiations))
+        files = run_compiler(
+            compile_to_spirv, source.text, options, list(source.instantiations), leaks=True
+        )
         if headers == read_headers_digest():  # else nobody knows which version was compiled
             disk.write(key, files)
     return images.from_files(files)

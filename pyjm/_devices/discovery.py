@@ -7,9 +7,10 @@ from pyjm._devices.hardware import Hardware
 from pyjm._devices.signals import preserve_signal_handlers
 from pyjm._errors import DeviceError
 from pyjm._hardware.profiles import PROFILES, read_combinations
+from pyjm._oneapi.forks import require_unforked
 from pyjm._oneapi.installation import cpu_driver
 from pyjm._oneapi.level_zero import old_loader_advice
-from pyjm._oneapi.libraries import dpctl, require_unforked, sycl
+from pyjm._oneapi.libraries import dpctl, sycl
 from pyjm._paths import has_space
 from pyjm._wording import shown, suggestion
 
@@ -85,10 +86,9 @@ def default_device() -> dpctl.SyclDevice:
     if not devices:
         raise DeviceError(f"no SYCL device is visible. {missing_cpu_advice()}")
     # A GPU that should have an engine is chosen even if it reports none, so that the fault shows.
-    return min(
-        devices,
-        key=lambda device: (not (device.is_gpu and hardware_of(device).profile), not device.is_cpu),
-    )
+    matrix_gpus = [device for device in devices if device.is_gpu and hardware_of(device).profile]
+    cpus = [device for device in devices if device.is_cpu]
+    return (matrix_gpus or cpus or devices)[0]
 
 
 def queue_for(device: object) -> dpctl.SyclQueue:

@@ -4,7 +4,9 @@ A kernel becomes machine code when it is first needed, so one that the driver ca
 other. The machine code is cached.
 """
 
+import contextlib
 import hashlib
+import tempfile
 import threading
 from functools import cache, lru_cache
 from pathlib import Path
@@ -32,10 +34,10 @@ def load_module(
 
     Without `reuse_machine_code`, the driver compiles it afresh, and in this process.
     """
-    found = translate_to_images(source)
-    if name not in found:
-        raise CompileError(f"the source has no kernel {name!r}. It has: {', '.join(found)}.")
-    image, device = found[name], queue.sycl_device
+    images = translate_to_images(source)
+    if name not in images:
+        raise CompileError(f"the source has no kernel {name!r}. It has: {', '.join(images)}.")
+    image, device = images[name], queue.sycl_device
     options = driver_options(image, source.options, discovery.driver_of(device))
     try:
         if not reuse_machine_code:
@@ -88,9 +90,19 @@ def _machine_code(module: bytes, options: str, device: dpctl.SyclDevice) -> byte
     )
     with _building:
         if (entry := disk.read(key)) is None:
-            entry = run_compiler("build", discovery.name_of(device), module, options)
+            entry = run_compiler(
+                _compile_to_machine_code, discovery.name_of(device), module, options
+            )
             disk.write(key, entry)
     return entry["code"]
+
+
+def _compile_to_machine_code(device_name: str, module: bytes, options: str) -> dict[str, bytes]:
+    """Runs in the compile server, where a crash of the driver costs only this build."""
+    # The drivers' dumps go to the current folder.
+    with tempfile.TemporaryDirectory(dir=Path.cwd()) as folder, contextlib.chdir(folder):
+        built = sycl.DeviceModule.from_spirv(discovery.queue_for(device_name), module, options)
+        return {"code": built.machine_code()}
 
 
 @cache

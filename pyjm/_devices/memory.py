@@ -7,7 +7,8 @@ from typing import Any
 from numpy.typing import NDArray
 
 from pyjm import _cxx_rules
-from pyjm._oneapi.libraries import dpctl, require_unforked, sycl
+from pyjm._oneapi.forks import require_unforked
+from pyjm._oneapi.libraries import dpctl, sycl
 from pyjm._wording import digits
 
 _MOST_BYTES_REUSED = 1 << 20

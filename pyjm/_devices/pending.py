@@ -5,7 +5,8 @@ from functools import cache
 from types import ModuleType
 
 from pyjm import _dlpack
-from pyjm._oneapi.libraries import dpctl, require_unforked
+from pyjm._oneapi.forks import require_unforked
+from pyjm._oneapi.libraries import dpctl
 
 
 def finish_pending(queue: dpctl.SyclQueue) -> None:
@@ -23,7 +24,8 @@ def finish_pending(queue: dpctl.SyclQueue) -> None:
 def _finish_dpnp(queue: dpctl.SyclQueue) -> None:
     """On every queue of the device: memory that dpnp takes by DLPack moves to the default one."""
     # dpctl has no public way to list the queues whose events it records.
-    for other, order in dpctl.utils.SequentialOrderManager._map.get().copy().items():
+    orders = dpctl.utils.SequentialOrderManager._map.get().copy()  # noqa: SLF001
+    for other, order in orders.items():
         if order.num_submitted_events and _whole_device(other) == _whole_device(queue):
             for event in order.submitted_events:
                 event.wait()

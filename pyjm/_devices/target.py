@@ -10,7 +10,8 @@ from pyjm._devices.hardware import Hardware
 from pyjm._devices.pending import finish_pending
 from pyjm._errors import DeviceError
 from pyjm._hardware.profiles import Profile, profile_named
-from pyjm._oneapi.libraries import dpctl, require_unforked
+from pyjm._oneapi.forks import require_unforked
+from pyjm._oneapi.libraries import dpctl
 from pyjm._wording import shown
 
 _AUTO = "auto"

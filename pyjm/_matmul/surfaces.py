@@ -7,6 +7,7 @@ from pyjm._arithmetic import round_up
 from pyjm._arrays.array import Array
 from pyjm._arrays.copy import copy
 from pyjm._arrays.creation import allocate_padded
+from pyjm._arrays.interop import as_view
 from pyjm._arrays.packing import packed_copy
 from pyjm._arrays.transfer import device_accessible
 from pyjm._arrays.view import View, view_of_host
@@ -97,7 +98,7 @@ def _padded_copy(view: View, element: Element, target: Target) -> View:
     whole = allocate_padded(
         (*view.shape[:-1], round_up(cols, element.per_word)), view.dtype, target
     )
-    values, rest = Array(whole)[..., :cols]._view, Array(whole)[..., cols:]._view
+    values, rest = as_view(Array(whole)[..., :cols]), as_view(Array(whole)[..., cols:])
     copy(values, view, target)
     copy(rest, view_of_host(np.zeros((), view.dtype)).broadcast_to(rest.shape), target)
     return values

@@ -10,13 +10,12 @@ import platform
 from pathlib import Path
 
 from pyjm._errors import DeviceError
-from pyjm._oneapi.forks import require_unforked
 from pyjm._oneapi.installation import cpu_driver, expose_cpu_device, library_folder
 from pyjm._oneapi.level_zero import avoid_old_loader
 from pyjm._oneapi.process_maps import mapped_libraries
 from pyjm._paths import has_space
 
-__all__ = ["FOLDER", "dpctl", "require_unforked", "sycl"]
+__all__ = ["FOLDER", "dpctl", "sycl"]
 
 # Each comes after what it needs. Once loaded, a library answers every later request for its name.
 _SUPPORT = ("libintlc.so.5", "libimf.so", "libsvml.so", "libirng.so", "libhwloc.so.15")

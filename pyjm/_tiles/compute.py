@@ -9,11 +9,14 @@ from pyjm._arrays.scalars import scalar
 from pyjm._devices.target import Target, backend_of, profile_of, resolve_target
 from pyjm._errors import DeviceError
 from pyjm._hardware.elements import element_of, tile_shape, use_named
+from pyjm._hardware.vocabulary import Form, Kind, Use
 from pyjm._rules.access import Access
 from pyjm._rules.judge import judge, require_mad
 from pyjm._rules.verdict import RestrictionError
+from pyjm._tiles.buffer import TileBuffer
 from pyjm._tiles.kernels import copy_kernel, mad_kernel, memory_kernel
-from pyjm._tiles.tile import Tile, TileBuffer, TileType, target_of
+from pyjm._tiles.tile import Tile, target_of, type_of
+from pyjm._tiles.tile_type import TileType
 
 
 def joint_matrix_fill(
@@ -29,21 +32,24 @@ def joint_matrix_fill(
     target: Target | None = None,
 ) -> Tile:
     """A tile of one value. Given `height` or `width`, it is the checked form: 0 outside them."""
-    kind = TileType.plain(element_of(dtype), use_named(use), tile_shape(shape))
+    tile_type = TileType.plain(element_of(dtype), use_named(use), tile_shape(shape))
     row, col = integer("row_index", row_index), integer("col_index", col_index)
     height, width = optional_integer("height", height), optional_integer("width", width)
     checked = (height, width) != (None, None)
     target = resolve_target(target, {})
-    kind.require_in(target, checked)
-    window = Access(profile_of(target), kind.element, 1, checked=True, row_index=row, col_index=col)
-    errors = judge(replace(window, height=height, width=width)).errors
+    tile_type.require_supported(target, checked)
+    access = Access(
+        profile_of(target), tile_type.element, 1, checked=True, row_index=row, col_index=col
+    )
+    errors = judge(replace(access, height=height, width=width)).errors
     if out_of_range := [finding for finding in errors if finding.rule == "bounds"]:
         raise RestrictionError(out_of_range)
-    result = TileBuffer(kind, target, scalar("value", value, kind.element.dtype))
-    limits = (height or row + kind.shape[0], width or col + kind.shape[1], row, col)
-    kernel = memory_kernel("fill", "checked" if checked else "offset", kind, target)
-    kernel.run(result, CxxWindow(*limits))
-    return result.collect()
+    result = TileBuffer(tile_type, target, scalar("value", value, tile_type.element.dtype))
+    rows, cols = tile_type.shape
+    window = CxxWindow(height or row + rows, width or col + cols, row, col)
+    kernel = memory_kernel(Kind.FILL, Form.CHECKED if checked else Form.OFFSET, tile_type, target)
+    kernel.run(result, window)
+    return result.read()
 
 
 def joint_matrix_mad(
@@ -51,7 +57,7 @@ def joint_matrix_mad(
 ) -> Tile:
     """The accumulator `a @ b + c`, of type `dtype` or else of `c`'s."""
     target = target_of({"a": a, "b": b, "c": c}, target)
-    for name, tile, use in (("a", a, "a"), ("b", b, "b"), ("c", c, "accumulator")):
+    for name, tile, use in (("a", a, Use.A), ("b", b, Use.B), ("c", c, Use.ACCUMULATOR)):
         if tile.use != use:
             raise ValueError(
                 f"{name} has use {tile.use!r}, but must have {use!r}. Load it so, or convert it "
@@ -63,13 +69,14 @@ def joint_matrix_mad(
             f"tile shapes {a.shape}, {b.shape} and {c.shape} do not fit. They must be M×K, K×N and "
             "M×N."
         )
-    d = c._type if dtype is None else replace(c._type, element=element_of(dtype))
-    names = (a._type.element.name, b._type.element.name, c._type.element.name, d.element.name)
+    a_type, b_type, c_type = type_of(a), type_of(b), type_of(c)
+    d_type = c_type if dtype is None else replace(c_type, element=element_of(dtype))
+    names = (a_type.element.name, b_type.element.name, c_type.element.name, d_type.element.name)
     require_mad(profile_of(target), names, m, n, k)
-    result = TileBuffer(d, target)
-    operands = [TileBuffer(tile._type, target, tile._values) for tile in (a, b, c)]
-    mad_kernel(d, a._type, b._type, c._type, target).run(result, *operands)
-    return result.collect()
+    result = TileBuffer(d_type, target)
+    operands = [TileBuffer.holding(tile, target) for tile in (a, b, c)]
+    mad_kernel(d_type, a_type, b_type, c_type, target).run(result, *operands)
+    return result.read()
 
 
 def joint_matrix_copy(
@@ -77,24 +84,25 @@ def joint_matrix_copy(
 ) -> Tile:
     """The same values with another use, or converted to another type."""
     target = target_of({"tile": tile}, target)
-    kind = TileType.plain(
-        tile._type.element if dtype is None else element_of(dtype),
-        tile.use if use is None else use_named(use),
-        tile.shape,
+    source = type_of(tile)
+    dest = TileType.plain(
+        source.element if dtype is None else element_of(dtype),
+        source.use if use is None else use_named(use),
+        source.shape,
     )
-    tile._type.require_in(target)
-    kind.require_in(target)
+    source.require_supported(target)
+    dest.require_supported(target)
     if not backend_of(target).copies_between_lanes(profile_of(target)):
-        _require_same_lanes(tile._type, kind, target)
-    result = TileBuffer(kind, target)
-    copy_kernel(kind, tile._type, target).run(result, TileBuffer(tile._type, target, tile._values))
-    return result.collect()
+        _require_same_lanes(source, dest, target)
+    result = TileBuffer(dest, target)
+    copy_kernel(dest, source, target).run(result, TileBuffer.holding(tile, target))
+    return result.read()
 
 
 def _require_same_lanes(source: TileType, dest: TileType, target: Target) -> None:
     """DPC++ copies what each lane holds, and never moves an element to another lane."""
     if source.use == dest.use:
-        is_same = source.use == "accumulator" or source.element.size == dest.element.size
+        is_same = source.use == Use.ACCUMULATOR or source.element.size == dest.element.size
     else:
         is_same = source.shape[1] == profile_of(target).sub_group_size  # a column for each lane
     if not is_same:

@@ -10,7 +10,9 @@ from pyjm._devices.loading import load_kernel
 from pyjm._devices.target import Target, backend_of, profile_of
 from pyjm._errors import DeviceError
 from pyjm._hardware.operation import MadOperation, Operation
-from pyjm._tiles.tile import CxxTileBuffer, TileType
+from pyjm._hardware.vocabulary import Form, Kind
+from pyjm._tiles.buffer import CxxTileBuffer
+from pyjm._tiles.tile_type import TileType
 
 _PREAMBLE = (
     CxxTileBuffer.static_asserts("float")
@@ -25,7 +27,7 @@ class TileKernel:
     target: Target
     name: str
     definitions: str
-    operations: Sequence[Operation]
+    operations: Sequence[Operation]  # all that the kernel `name` does to tiles
 
     @property
     def source(self) -> Source:
@@ -37,6 +39,7 @@ class TileKernel:
         )
 
     def run(self, *arguments: SupportsBytes) -> None:
+        """Launches one sub-group, and waits for it."""
         target = self.target
         # Some of these make the driver's compiler abort, so it never gets to see them.
         if gaps := backend_of(target).gaps(target.arch, self.operations):
@@ -51,48 +54,41 @@ class TileKernel:
         kernel.launch(target.queue, lanes, lanes, [bytes(argument) for argument in arguments])
 
 
-def _forms(target: Target) -> list[str]:
-    return ["offset", *(["checked"] if profile_of(target).has_block_io else []), "fallback"]
-
-
-def memory_kernel(verb: str, form: str, kind: TileType, target: Target) -> TileKernel:
+def memory_kernel(kind: Kind, form: Form, tile_type: TileType, target: Target) -> TileKernel:
     """A load, store or fill. All of one tile type share a build, which is what takes the time."""
-    lines = [f"using call = {kind.cxx};"]
-    for each in _forms(target):
-        lines += [
-            f"PYJM_KERNEL(1) {each}_{way}(call::buffer tile, memory_of<call> memory, window at) "
-            f"{{ {way}_tile<call, form::{each}>(tile, memory, at); }}"
-            for way in ("load", "store")
-        ]
-        if each != "fallback":
-            lines.append(
-                f"PYJM_KERNEL(1) {each}_fill(call::buffer tile, window at) "
-                f"{{ fill_tile<call, form::{each}>(tile, at); }}"
-            )
+    # A tile comes from its buffer by an offset load, and returns there by an offset store.
+    buffer_access = Kind.LOAD if kind == Kind.STORE else Kind.STORE
+    # The headers make a checked fill of a plain one, so the compiler sees no other.
+    compiled_form = Form.REGULAR if kind == Kind.FILL else form
     operations = [
-        # The headers make a checked fill of a plain one, so the compiler sees no other.
-        kind.operation(verb, "regular" if verb == "fill" else form, target),
-        kind.operation("load" if verb == "store" else "store", "offset", target),
+        tile_type.operation(kind, compiled_form, target),
+        tile_type.operation(buffer_access, Form.OFFSET, target),
     ]
-    return TileKernel(target, f"{form}_{verb}", "\n".join(lines), operations)
+    return TileKernel(target, f"{form}_{kind}", _memory_definitions(tile_type, target), operations)
 
 
-def _combining(
-    name: str, kinds: Sequence[TileType], operations: list[Operation], target: Target
-) -> TileKernel:
-    """A kernel that loads all tiles but the first, calls `name`, and stores the first."""
-    parameters = ", ".join(f"{kind.cxx}::buffer t{i}" for i, kind in enumerate(kinds))
-    call = f"{name}<{', '.join(kind.cxx for kind in kinds)}>"
-    arguments = ", ".join(f"t{i}" for i in range(len(kinds)))
-    operations.append(kinds[0].operation("store", "offset", target))
-    operations += [kind.operation("load", "offset", target) for kind in kinds[1:]]
-    definition = f"PYJM_KERNEL(1) {name}({parameters}) {{ kernels::{call}({arguments}); }}"
-    return TileKernel(target, name, definition, operations)
+def _memory_definitions(tile_type: TileType, target: Target) -> str:
+    forms = [Form.OFFSET, Form.CHECKED, Form.FALLBACK]
+    if not profile_of(target).has_block_io:
+        forms.remove(Form.CHECKED)
+    lines = [f"using call = {tile_type.cxx};"]
+    for form in forms:
+        lines += [
+            f"PYJM_KERNEL(1) {form}_{kind}(call::buffer tile, memory_of<call> memory, window at) "
+            f"{{ {kind}_tile<call, form::{form}>(tile, memory, at); }}"
+            for kind in (Kind.LOAD, Kind.STORE)
+        ]
+        if form != Form.FALLBACK:
+            lines.append(
+                f"PYJM_KERNEL(1) {form}_fill(call::buffer tile, window at) "
+                f"{{ fill_tile<call, form::{form}>(tile, at); }}"
+            )
+    return "\n".join(lines)
 
 
 def copy_kernel(dest: TileType, source: TileType, target: Target) -> TileKernel:
-    copies: list[Operation] = [kind.operation("copy", "regular", target) for kind in (source, dest)]
-    return _combining("copy_tile", [dest, source], copies, target)
+    copies = [each.operation(Kind.COPY, Form.REGULAR, target) for each in (source, dest)]
+    return _compute_kernel("copy_tile", dest, [source], copies, target)
 
 
 def mad_kernel(d: TileType, a: TileType, b: TileType, c: TileType, target: Target) -> TileKernel:
@@ -101,4 +97,22 @@ def mad_kernel(d: TileType, a: TileType, b: TileType, c: TileType, target: Targe
         (*d.shape, a.shape[1]),
         profile_of(target).sub_group_size,
     )
-    return _combining("multiply_tiles", [d, a, b, c], [mad], target)
+    return _compute_kernel("multiply_tiles", d, [a, b, c], [mad], target)
+
+
+def _compute_kernel(
+    name: str,
+    result: TileType,
+    operands: Sequence[TileType],
+    operations: Sequence[Operation],
+    target: Target,
+) -> TileKernel:
+    """A kernel that calls `name` of tiles/operations.hpp on the buffers of result and operands."""
+    cxx_types = [each.cxx for each in (result, *operands)]
+    parameters = ", ".join(f"{cxx_type}::buffer t{i}" for i, cxx_type in enumerate(cxx_types))
+    arguments = ", ".join(f"t{i}" for i in range(len(cxx_types)))
+    call = f"kernels::{name}<{', '.join(cxx_types)}>({arguments})"
+    store = result.operation(Kind.STORE, Form.OFFSET, target)
+    loads = [each.operation(Kind.LOAD, Form.OFFSET, target) for each in operands]
+    definition = f"PYJM_KERNEL(1) {name}({parameters}) {{ {call}; }}"
+    return TileKernel(target, name, definition, [*operations, store, *loads])

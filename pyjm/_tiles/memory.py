@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from pyjm._arrays.pytorch import notify_autograd
 from pyjm._arrays.surface import Surface, surface_of
 from pyjm._devices.target import Target, backend_of, profile_of, resolve_target
 from pyjm._hardware.elements import element_of, tile_shape, use_named
+from pyjm._hardware.vocabulary import Form, Kind, Layout
 from pyjm._rules.verdict import enforce
+from pyjm._tiles.buffer import TileBuffer
 from pyjm._tiles.kernels import memory_kernel
 from pyjm._tiles.request import Request, judge_fallback
-from pyjm._tiles.staging import InPlace, device_memory
-from pyjm._tiles.tile import Tile, TileBuffer, TileType, target_of
+from pyjm._tiles.staging import TileMemory, memory_for
+from pyjm._tiles.tile import Tile, target_of, type_of
+from pyjm._tiles.tile_type import TileType
 
 
 def joint_matrix_load(
@@ -37,14 +42,14 @@ def joint_matrix_load(
     """
     surface = surface_of(src, "src")
     element = element_of(surface.view.dtype if dtype is None else dtype)
-    kind = TileType(element, use_named(use), tile_shape(shape), surface.layout)
+    tile_type = TileType(element, use_named(use), tile_shape(shape), surface.layout)
     target = resolve_target(target, {"src": surface.view.queue})
     request = Request(row_index, col_index, stride, layout, checked, height, width, fallback)
-    kind, form, memory = _prepare(request, surface, kind, target, is_store=False)
-    result = TileBuffer(kind, target)
-    memory.fetch()
-    memory_kernel("load", form, kind, target).run(result, *memory.arguments)
-    return result.collect()
+    tile_type, form, memory = _prepare(request, surface, tile_type, target, is_store=False)
+    result = TileBuffer(tile_type, target)
+    memory.copy_to_device()
+    memory_kernel(Kind.LOAD, form, tile_type, target).run(result, *memory.arguments)
+    return result.read()
 
 
 def joint_matrix_store(
@@ -67,27 +72,28 @@ def joint_matrix_store(
     target = resolve_target(target, {"dest": surface.view.queue})
     _require_writable(surface)
     request = Request(row_index, col_index, stride, layout, checked, height, width, fallback)
-    kind, form, memory = _prepare(request, surface, tile._type, target, is_store=True)
-    source = TileBuffer(kind, target, tile._values)
+    tile_type, form, memory = _prepare(request, surface, type_of(tile), target, is_store=True)
+    source = TileBuffer(tile_type, target, np.asarray(tile))
     notify_autograd(dest)
-    memory_kernel("store", form, kind, target).run(source, *memory.arguments)
-    memory.write_back()
+    memory_kernel(Kind.STORE, form, tile_type, target).run(source, *memory.arguments)
+    memory.copy_to_host()
 
 
 def _prepare(
-    request: Request, surface: Surface, kind: TileType, target: Target, is_store: bool
-) -> tuple[TileType, str, InPlace]:
+    request: Request, surface: Surface, tile_type: TileType, target: Target, is_store: bool
+) -> tuple[TileType, Form, TileMemory]:
     """The tile's type in the memory's layout, the form to use, and the memory."""
-    if kind.element.dtype != surface.view.dtype:
+    element = tile_type.element
+    if element.dtype != surface.view.dtype:
         raise TypeError(
-            f"{surface.name} has dtype {surface.view.dtype}, but the tile is {kind.element.name}, "
-            f"and an access converts nothing. Use an array of {kind.element.dtype}, or convert "
-            "the tile with pyjm.joint_matrix_copy."
+            f"{surface.name} has dtype {surface.view.dtype}, but the tile is {element.name}, and "
+            f"an access converts nothing. Use an array of {element.dtype}, or convert the tile "
+            "with pyjm.joint_matrix_copy."
         )
-    access = request.access(surface, profile_of(target), kind.element)
-    access = replace(access, use=kind.use, shape=kind.shape)
+    access = request.access(surface, profile_of(target), element)
+    access = replace(access, use=tile_type.use, shape=tile_type.shape)
     form = request.form
-    if form == "fallback":
+    if form == Form.FALLBACK:
         enforce(judge_fallback(access, surface, is_store))
         if is_store and surface.view.may_overlap_itself():
             raise ValueError(f"dest has strides {surface.view.strides}, so its cells overlap.")
@@ -95,14 +101,15 @@ def _prepare(
         verdict = surface.judge(access)
         enforce(verdict, stacklevel=3)
         if backend_of(target).needs_fallback(verdict):
-            form = "fallback"
-    return replace(kind, layout=access.layout), form, device_memory(surface, access, target)
+            form = Form.FALLBACK
+    stored_type = replace(tile_type, layout=Layout(access.layout))
+    return stored_type, form, memory_for(surface, access, target)
 
 
 def _require_writable(surface: Surface) -> None:
     if not surface.view.writable:
         raise ValueError("dest is read-only. Pass a writable array, such as a copy of it.")
-    if surface.layout == "packed":
+    if surface.layout == Layout.PACKED:
         step = element_of(surface.view.dtype).per_word
         if surface.logical_shape[-2] % step:
             raise ValueError(

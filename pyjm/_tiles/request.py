@@ -3,9 +3,11 @@
 from dataclasses import dataclass, replace
 
 from pyjm._arguments import flag, integer, optional_integer
+from pyjm._arithmetic import round_up
 from pyjm._arrays.surface import Surface
 from pyjm._hardware.elements import Element, layout_named, to_storage
 from pyjm._hardware.profiles import Profile, profile_named
+from pyjm._hardware.vocabulary import Form, Layout
 from pyjm._rules import wording
 from pyjm._rules.access import Access
 from pyjm._rules.judge import judge
@@ -27,10 +29,10 @@ class Request:
     fallback: bool
 
     @property
-    def form(self) -> str:
+    def form(self) -> Form:
         if flag("fallback", self.fallback):
-            return "fallback"
-        return "checked" if flag("checked", self.checked) else "offset"
+            return Form.FALLBACK
+        return Form.CHECKED if flag("checked", self.checked) else Form.OFFSET
 
     def access(self, surface: Surface, profile: Profile, element: Element) -> Access:
         checked = flag("checked", self.checked)
@@ -47,7 +49,12 @@ class Request:
                 needed = "stride=, height= and width=" if checked else "stride="
                 raise ValueError(f"{surface.name} is a 1-D buffer, so the call needs {needed}.")
             return Access(
-                *(profile, element, stride, surface.address, layout, checked),
+                profile,
+                element,
+                stride,
+                address=surface.address,
+                layout=layout,
+                checked=checked,
                 row_index=row,
                 col_index=col,
                 height=height,
@@ -71,31 +78,37 @@ class Request:
 
 
 def _narrowed(access: Access, surface: Surface, height: int | None, width: int | None) -> Access:
+    """A checked access to the first `height` rows and `width` columns of a matrix."""
     rows, cols = surface.logical_shape
-    height, width = rows if height is None else height, cols if width is None else width
+    height = rows if height is None else height
+    width = cols if width is None else width
     for name, value, limit in (("height", height, rows), ("width", width, cols)):
         if value > limit:
             raise RestrictionError([wording.extent_beyond_array(surface.name, name, value, limit)])
-    if surface.layout == "packed":
+    if surface.layout == Layout.PACKED:
         step = access.element.per_word
         if height % step and height != rows:  # pack() itself fills the last word with zeros
             raise ValueError(
                 f"height {digits(height)} ends inside a packed word. Use a multiple of {step}."
             )
-        height += -height % step
+        height = round_up(height, step)
     stored_height, stored_width = to_storage(height, width, surface.layout, access.element)
     return replace(access, height=stored_height, width=stored_width)
 
 
 def judge_fallback(access: Access, surface: Surface, is_store: bool) -> Verdict:
     """What remains when a tile is moved element by element: it must exist, and be in bounds."""
-    kept = {"bounds"} | ({"column-alignment"} if access.layout == "packed" else set())
-    found = [f for f in judge(replace(access, checked=False)).errors if f.rule == "combination"]
+    unchecked_errors = judge(replace(access, checked=False)).errors
+    errors = [error for error in unchecked_errors if error.rule == "combination"]
+    rules = {"bounds"}
+    if access.layout == Layout.PACKED:
+        rules.add("column-alignment")
     if surface.view.ndim == 1:
-        kept |= {"stride-min"} if is_store or access.stride < 0 else set()
-        found += filter(None, [surface.irregularity()])
+        if is_store or access.stride < 0:
+            rules.add("stride-min")
+        if stride_error := surface.unit_stride_error():
+            errors.append(stride_error)
     # This profile has no stride limit to point to, so its advice fits a fallback too.
-    found += [
-        f for f in judge(replace(access, profile=profile_named("dg2"))).errors if f.rule in kept
-    ]
-    return verdict_of(found)
+    without_limits = replace(access, profile=profile_named("dg2"))
+    errors += [error for error in judge(without_limits).errors if error.rule in rules]
+    return verdict_of(errors)

@@ -14,8 +14,8 @@ from pyjm._rules.access import Access
 _LINE = _cxx_rules.SURFACE_ALIGNMENT_BYTES
 
 
-class InPlace:
-    """A device array, used where it is. The subclasses stand in for a host array."""
+class TileMemory:
+    """A device array, used where it is. The subclasses stage a host array on the device."""
 
     def __init__(self, surface: Surface, access: Access, target: Target) -> None:
         assert access.stored_shape is not None
@@ -31,16 +31,16 @@ class InPlace:
         # A stride that no two touched rows are apart by need not fit in 64 bits.
         stride = min(access.stride, 1 << 56)
         self.strides = (stride, surface.view.strides[-1])
-        self.place(access)
+        self.stage(access)
 
-    def place(self, access: Access) -> None:
-        pass
+    def stage(self, access: Access) -> None:
+        """Allocates the device's copy, and makes the pointer and the window refer to it."""
 
-    def fetch(self) -> None:
-        pass
+    def copy_to_device(self) -> None:
+        """Comes before a load."""
 
-    def write_back(self) -> None:
-        pass
+    def copy_to_host(self) -> None:
+        """Follows a store."""
 
     @property
     def arguments(self) -> tuple[CxxMatrixView, CxxWindow]:
@@ -50,27 +50,28 @@ class InPlace:
         )
 
 
-class Mirror(InPlace):
+class StagedRows(TileMemory):
     """The touched rows of a host array, with its stride and its address modulo 64."""
 
-    def place(self, access: Access) -> None:
+    def stage(self, access: Access) -> None:
         size = access.element.size
         if not (self.rows and self.cols):
+            # The tile lies outside the matrix, so any window that it misses will do.
             self.rows = self.cols = 0
             self.row, self.col, self.height, self.width = 0, _LINE, 1, min(self.width, _LINE)
         self._pitch = self.strides[0] * size
         self._row_bytes = self.cols * size
-        self._host = self.pointer + self.row * self._pitch + self.col * size
+        self._host_start = self.pointer + self.row * self._pitch + self.col * size
         if self.rows:
-            self._skip_ahead(access)
-        lead = access.address % _LINE // size * size
-        start = lead + self.row * self._pitch + self.col * size
+            self._drop_leading_memory(access)
+        line_offset = access.address % _LINE // size * size
+        start = line_offset + self.row * self._pitch + self.col * size
         end = start + max(self.rows - 1, 0) * self._pitch + self._row_bytes
         self._buffer = DeviceBuffer(self.queue, end)
-        self.pointer = self._buffer.pointer + lead
-        self._device = self._buffer.pointer + start
+        self.pointer = self._buffer.pointer + line_offset
+        self._device_start = self._buffer.pointer + start
 
-    def _skip_ahead(self, access: Access) -> None:
+    def _drop_leading_memory(self, access: Access) -> None:
         """Drops what precedes the tile, in steps that change no alignment."""
         period = math.lcm(_LINE // math.gcd(self._pitch, _LINE), access.element.per_word)
         rows = self.row // period * period
@@ -78,32 +79,44 @@ class Mirror(InPlace):
         self.row, self.height = self.row - rows, self.height - rows
         self.col, self.width = self.col - cols, self.width - cols
 
-    def fetch(self) -> None:
-        sycl.copy(self.queue, self._device, self._host, self._row_bytes, self.rows, self._pitch)
+    def copy_to_device(self) -> None:
+        sycl.copy(
+            self.queue,
+            self._device_start,
+            self._host_start,
+            self._row_bytes,
+            self.rows,
+            self._pitch,
+        )
 
-    def write_back(self) -> None:
-        sycl.copy(self.queue, self._host, self._device, self._row_bytes, self.rows, self._pitch)
+    def copy_to_host(self) -> None:
+        sycl.copy(
+            self.queue,
+            self._host_start,
+            self._device_start,
+            self._row_bytes,
+            self.rows,
+            self._pitch,
+        )
 
 
-class Gathered(InPlace):
-    """The touched cells of a host array that has no rows to mirror. Only a fallback gets here."""
+class StagedCells(TileMemory):
+    """The touched cells of a host array that has no contiguous rows. Only a fallback gets here."""
 
-    def place(self, access: Access) -> None:
+    def stage(self, access: Access) -> None:
         assert self.surface.host is not None
         self._cells = self.surface.host[self.row :, self.col :][: self.rows, : self.cols]
         self._copy = upload(self._cells, self.queue)
-        self.pointer, self.strides = (
-            self._copy.pointer,
-            (self._copy.strides[0], self._copy.strides[1]),
-        )
+        self.pointer = self._copy.pointer
+        self.strides = (self._copy.strides[0], self._copy.strides[1])
         self.row, self.col, self.height, self.width = 0, 0, self.rows, self.cols
 
-    def write_back(self) -> None:
+    def copy_to_host(self) -> None:
         self._cells[...] = download_span(self._copy)
 
 
-def device_memory(surface: Surface, access: Access, target: Target) -> InPlace:
+def memory_for(surface: Surface, access: Access, target: Target) -> TileMemory:
     if surface.host is None:
-        return InPlace(surface, access, target)
-    has_rows = surface.irregularity() is None and access.stride >= 0
-    return (Mirror if has_rows else Gathered)(surface, access, target)
+        return TileMemory(surface, access, target)
+    has_rows = surface.unit_stride_error() is None and access.stride >= 0
+    return (StagedRows if has_rows else StagedCells)(surface, access, target)

@@ -3,6 +3,8 @@
 import os
 import random
 import shutil
+import subprocess
+import sys
 import time
 from dataclasses import replace
 from types import SimpleNamespace
@@ -10,7 +12,7 @@ from types import SimpleNamespace
 import probe
 import pytest
 
-from pyjm._compiler import cache, translation
+from pyjm._compiler import cache, client, translation
 from pyjm._devices import loading
 
 KEY, OTHER_KEY = cache.key_of(1), cache.key_of(2)
@@ -26,15 +28,15 @@ def entry(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def program():
+def compiles(monkeypatch):
+    tasks = []
 
-    return program
+    def record(task, *arguments, **settings):
+        tasks.append(task.__name__)
+        return client.run_compiler(task, *arguments, **settings)
 
-
-@pytest.fixture
-def compiles(program, monkeypatch):
-    tasks, real = [], loading.run_compiler
-    monkeypatch.setattr(loading, "run_compiler", lambda *job: tasks.append(job[0]) or real(*job))
+    for module in (translation, loading):
+        monkeypatch.setattr(module, "run_compiler", record)
     return tasks
 
 
@@ -92,7 +94,7 @@ def test_a_warm_cache_compiles_nothing(home, compiles):
 
 @pytest.mark.device
 @pytest.mark.parametrize("damage", ["swapped", "truncated"])
-def test_damaged_entries_are_compiled_again_and_replaced(home, program, compiles, damage):
+def test_damaged_entries_are_compiled_again_and_replaced(home, compiles, damage):
     first, second = cache.folder().glob("*.zip")
     contents = {path: path.read_bytes() for path in (first, second)}
     for path, other in ((first, second), (second, first)):
@@ -100,7 +102,7 @@ def test_damaged_entries_are_compiled_again_and_replaced(home, program, compiles
     for _ in range(2):
         loading.forget_kernels()
         assert probe.run() == probe.RIGHT
-    assert compiles == ["translate", "build"]
+    assert compiles == ["compile_to_spirv", "_compile_to_machine_code"]
 
 
 @pytest.mark.device
@@ -116,17 +118,17 @@ def test_an_edit_that_keeps_a_headers_size_and_time_changes_the_result(home):
 
 
 @pytest.mark.device
-def test_everything_that_shapes_spirv_is_in_its_key(home, program, monkeypatch):
+def test_everything_that_shapes_spirv_is_in_its_key(home, monkeypatch):
     source = probe.source()
     assert translation.is_translated(source)
     for change in ({"text": source.text + " "}, {"options": ("-O1",)}, {"instantiations": ("f",)}):
         assert not translation.is_translated(replace(source, **change))
-    monkeypatch.setattr(loading, "runtime_version", lambda: "2099.0")
+    monkeypatch.setattr(translation, "runtime_version", lambda: "2099.0")
     assert not translation.is_translated(source)
 
 
 @pytest.mark.device
-def test_everything_that_shapes_machine_code_is_in_its_key(entry, program, monkeypatch):
+def test_everything_that_shapes_machine_code_is_in_its_key(entry, monkeypatch):
     builds = []
     monkeypatch.setattr(loading, "run_compiler", lambda *job: builds.append(job) or {"code": b"x"})
     backend = SimpleNamespace(name="opencl")
@@ -161,3 +163,8 @@ def test_eight_processes_share_one_cold_cache(home, compiles):
     assert probe.run() == probe.RIGHT
     assert compiles == []
     assert not list(cache.folder().glob("*.part"))
+
+
+def test_the_cache_keys_need_no_sycl_runtime():
+    code = "import sys, pyjm._compiler.translation; print('dpctl' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

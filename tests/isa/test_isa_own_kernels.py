@@ -15,7 +15,7 @@ from pyjm._hardware.elements import ELEMENTS
 from pyjm._hardware.gaps import find_gap
 from pyjm._hardware.profiles import profile_named
 from pyjm._tiles.kernels import copy_kernel, mad_kernel, memory_kernel
-from pyjm._tiles.tile import TileType
+from pyjm._tiles.tile_type import TileType
 
 pytestmark = pytest.mark.device
 

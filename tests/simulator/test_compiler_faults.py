@@ -28,7 +28,8 @@ from pyjm._devices.loading import load_kernel
 from pyjm._devices.memory import DeviceBuffer
 from pyjm._hardware.elements import ELEMENTS
 from pyjm._simulator.machine import virtual_pvc
-from pyjm._tiles.tile import TileBuffer, TileType
+from pyjm._tiles.buffer import TileBuffer
+from pyjm._tiles.tile_type import TileType
 from pyjm.conformance.oracle import compiler_faults, elements
 from pyjm.conformance.oracle.layouts import Placement, Tile
 from pyjm.conformance.plugin import catalogue
@@ -171,7 +172,7 @@ def check_checked_fills(tiles, lanes):
             kernel.launch(target.queue, [lanes], [lanes], [bytes(tile), window])
             expected = np.zeros(kind.shape)
             expected[:height, :width] = 7
-            assert_array_equal(tile.collect(), expected, f"{kind} in {height}×{width}")
+            assert_array_equal(tile.read(), expected, f"{kind} in {height}×{width}")
 
 
 @on_the_virtual_pvc

@@ -97,11 +97,12 @@ def test_a_tile_really_moves_at_the_longest_stride_and_past_4_gib(
 
 
 @pytest.mark.parametrize("kept", [0, 52, 53])
-def test_a_device_must_report_its_whole_table(target, quick, kept):
+def test_a_device_must_report_its_whole_table(target, quick, kept, monkeypatch):
     hardware = SimpleNamespace(
         profile=target._profile, combinations=target._profile.combinations[:kept]
     )
-    context = SimpleNamespace(target=SimpleNamespace(_hardware=hardware, arch="pvc"))
+    monkeypatch.setattr("pyjm._devices.discovery.hardware_of", lambda device: hardware)
+    context = SimpleNamespace(target=target)
     if kept == 53:
         assert quick["combinations.device"].run(context) is None
     else:
