@@ -33,6 +33,8 @@ type. Nothing is run: an operation that builds may still be wrong on hardware.
 
 
 def page() -> str:
+    if unlisted := {name for gap in all_gaps() for name in gap.archs} - set(HEADINGS):
+        sys.exit(f"gaps.toml names {', '.join(sorted(unlisted))}. Add it to HEADINGS and SURVEYED.")
     lines = [INTRODUCTION]
     for family, heading in HEADINGS.items():
         lines += [

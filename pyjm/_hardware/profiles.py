@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyjm import _cxx_rules
 from pyjm._arguments import choose
@@ -100,9 +100,12 @@ def _other_names(profile: Profile) -> list[str]:
     return [name for full in full_names for name in (full, full.split("_", 2)[-1])]
 
 
-PROFILES = {
-    row["name"]: Profile(**row | {"family": Family(row["family"])}) for row in _cxx_rules.profiles()
-}
+def _read_profile(row: dict[str, Any]) -> Profile:
+    row["family"] = Family(row["family"])
+    return Profile(**row)
+
+
+PROFILES = {row["name"]: _read_profile(row) for row in _cxx_rules.profiles()}
 _BY_NAME = PROFILES | {
     name: profile for profile in PROFILES.values() for name in _other_names(profile)
 }
