@@ -12,23 +12,29 @@ HEADINGS = {"xmx16": "PVC and later GPUs", "xmx8": "DG2 and Arrow Lake H", "amx"
 SURVEYED = {"xmx16": "`pvc` and `bmg`", "xmx8": "`dg2`", "amx": "`spr`"}
 INTRODUCTION = """\
 <!-- tools/gaps_page.py writes this page from pyjm/_hardware/gaps.toml. -->
-# Specified, but not buildable
+# Gaps: specified, but not buildable
 
-The specifications promise these operations, and Intel's compilers do not build them.
+A *gap* is an operation that the `joint_matrix` specifications promise, but that Intel's compilers
+do not build. If a kernel of yours fails to build, look for its message here. The
+[glossary](glossary.md) explains the terms.
 
-- On the native back end, the Python tile functions refuse them and give the reason.
-- `pyjm conform` still tries them, each by itself, as expected failures. A fix shows as `xpass`,
-  and a build that fails for another reason as `fail`.
-- The portable back end runs them all. So does the native one for a checked fill, since pyjm
+- On the native back end, pyjm's Python tile functions refuse these operations and give the reason.
+  The exception is the checked fill, because pyjm
   [builds its own](compiler-faults.md#checked-fill-address).
+- The portable back end runs them all.
+- `pyjm conform` still tries each of them by itself, as an expected failure. If a compiler has
+  closed the gap, the case shows as `xpass`. If the build fails for another reason, it shows as
+  `fail`.
 
-A row about loads or stores covers the regular and offset forms, local memory and `fallback=True`,
-and the checked forms too. Each message is the compiler's, for one operation of its row. For the
-others it names another shape or type, and `gaps.toml` has the pattern that they all must fit.
+A row about loads or stores covers the regular, offset and checked forms, local memory and
+`fallback=True`, unless it names one form. Each row quotes the compiler's message for one of its
+operations. For the others, the message names another shape or type, and
+`pyjm/_hardware/gaps.toml` has the pattern that they must all fit.
 
-`tools/check_gaps.py ARCH` builds a minimal kernel for each type, shape, layout, form and sub-group
-size, and lists where the compiler disagrees with this page. For AMX it takes three shapes of each
-type. Nothing is run: an operation that builds may still be wrong on hardware.
+To check another compiler against this page, run `tools/check_gaps.py ARCH`. It builds a minimal
+kernel for each type, shape, layout, form and sub-group size, and lists the disagreements. For AMX
+it takes three shapes of each type. It runs nothing, so an operation that builds may still be wrong
+on hardware.
 """
 
 
@@ -39,7 +45,8 @@ def page() -> str:
     for family, heading in HEADINGS.items():
         lines += [
             f"## {heading}\n",
-            f"Found on {SURVEYED[family]}, and assumed for the rest of the family.\n",
+            f"These gaps were found on {SURVEYED[family]}.",
+            "pyjm assumes that the rest of the family has them too.\n",
             "| Operation | Compiler | Message |",
             "|---|---|---|",
             *(
