@@ -1,6 +1,9 @@
-"""Every code block of the manual runs and prints what it shows, and every link leads somewhere."""
+"""The manual agrees with the code: its examples, signatures, links and file names."""
 
+import ast
+import inspect
 import os
+import pkgutil
 import re
 import shlex
 import subprocess
@@ -10,7 +13,10 @@ from pathlib import Path
 import pytest
 from tools_needed import require_compiler
 
+import pyjm
 from pyjm._compiler import cache
+from pyjm._hardware.profiles import PROFILES
+from pyjm._rules.wording import Rule
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -131,14 +137,78 @@ def test_shell_recipes(page, tmp_path):
 
 
 def links(page):
-    return re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text())
+    prose = re.sub(r"^```.*?^```", "", page.read_text(), flags=re.MULTILINE | re.DOTALL)
+    return re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose)
+
+
+def anchor_of(heading):
+    return re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
 
 
 @pytest.mark.parametrize("page", list(filter(links, PAGES)), ids=lambda page: page.name)
 def test_links(page):
     for target, anchor in links(page):
         linked = page.parent / target if target else page
-        assert linked.exists()
+        assert linked.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text(), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+            assert anchor in map(anchor_of, headings), f"{target}#{anchor}"
+
+
+PATH = r"(?:\.ci|benchmarks|conformance|docs|examples|pyjm|sycl_src|tests|tools)/[\w./*-]*"
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+@every_page
+def test_named_files_exist(page):
+    text = page.read_text()
+    paths = re.findall(rf"(?:`|`python |^pyjm \w+ |-- python )({PATH})", text, re.MULTILINE)
+    paths += [f"sycl_src/include/{name}" for name in re.findall(r"<(pyjm/[\w./]+)>", text)]
+    assert not [path for path in paths if not any(ROOT.glob(path))]
+
+
+@every_page
+def test_names_are_in_the_files_that_the_manual_gives(page):
+    """The manual points at code by writing "`name` in `path`"."""
+    places = re.findall(rf"`(\w+)`\s+in\s+`({PATH}\.\w+)`", page.read_text())
+    assert not [
+        (name, path)
+        for name, path in places
+        if not re.search(rf"\b{name}\b", (ROOT / path).read_text())
+    ]
+
+
+def documented_signatures():
+    """The manual gives signatures in blocks marked `py`, and examples in those marked `python`."""
+    for page in PAGES:
+        for block in blocks(page, "py"):
+            for signature in re.split(r"\n(?=\S)", block.strip()):
+                name, _, parameters = signature.partition("(")
+                (definition,) = ast.parse(f"def f({parameters}: pass").body
+                yield name, f"({ast.unparse(definition.args)})"
+
+
+def without_annotations(signature):
+    bare = [each.replace(annotation=each.empty) for each in signature.parameters.values()]
+    return signature.replace(parameters=bare, return_annotation=signature.empty)
+
+
+@pytest.mark.device
+def test_signatures_are_the_real_ones():
+    for name, parameters in documented_signatures():
+        real = inspect.signature(pkgutil.resolve_name(name))
+        assert parameters == str(without_annotations(real)), name
+
+
+@pytest.mark.device
+def test_every_function_has_its_signature_in_the_manual():
+    functions = {f"pyjm.{name}" for name in pyjm.__all__ if inspect.isfunction(getattr(pyjm, name))}
+    assert functions - {name for name, _ in documented_signatures()} == set()
+
+
+def test_every_rule_and_profile_is_listed():
+    page = (ROOT / "docs/restrictions.md").read_text()
+    rules = page[page.index("## Errors") : page.index("## Profiles")]
+    assert set(re.findall(r"^\| `([a-z-]+)` \|", rules, re.MULTILINE)) == set(Rule)
+    intel_profiles = [name for name in PROFILES if not name.startswith("sm_")]
+    assert not [name for name in intel_profiles if f"`{name}`" not in page]
