@@ -172,8 +172,8 @@ def _immediate_bits(value: str, kind: str) -> int:
     code, exponent_bits, fraction_bits = _REALS[kind]
     if nan := re.fullmatch(r"(-?)([qs])nan\((\w+)\)", value):
         minus, quiet_or_signalling, payload = nan.groups()
-        sign = (minus == "-") << (exponent_bits + fraction_bits)
-        exponent = (2**exponent_bits - 1) << fraction_bits
-        quiet = (quiet_or_signalling == "q") << (fraction_bits - 1)
+        sign = int(minus == "-") << (exponent_bits + fraction_bits)
+        exponent = ((1 << exponent_bits) - 1) << fraction_bits
+        quiet = int(quiet_or_signalling == "q") << (fraction_bits - 1)
         return sign | exponent | quiet | int(payload, 0)
     return int.from_bytes(struct.pack(f"<{code}", float(value)), "little")
