@@ -52,7 +52,7 @@ mutation-simulator: $(VENV)/.with-test $(FETCHED_OCLOC)
 	$(WITH_OCLOC) $(BIN)/python tools/simulator_mutation.py
 
 benchmark: $(VENV)/.with-benchmark
-	$(BIN)/python benchmarks/run.py --chart docs/performance.svg
+	$(BIN)/python benchmarks/run.py
 
 benchmark-virtual: $(VENV)/.installed $(FETCHED_OCLOC)
 	$(WITH_OCLOC) $(BIN)/python benchmarks/simulator.py

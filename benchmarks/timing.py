@@ -4,25 +4,39 @@ import statistics
 import time
 from collections.abc import Callable, Mapping
 
-_SETTLE_SECONDS = 0.25  # OpenBLAS's and OpenMP's workers spin for a while after a call
+_IDLE_STEP_SECONDS = 0.02
+_MOST_IDLE_STEPS = 50
 _BURST_SECONDS = 0.1
-_LEAST_CALLS_IN_BURST = 2
+
+
+def seconds_of(call: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    call()
+    return time.perf_counter() - start
+
+
+def wait_until_idle() -> None:
+    """The workers of OpenBLAS, OpenMP and TBB spin after a call, and would slow the next one."""
+    for _ in range(_MOST_IDLE_STEPS):
+        before = time.process_time()  # of all threads
+        time.sleep(_IDLE_STEP_SECONDS)
+        if time.process_time() - before < _IDLE_STEP_SECONDS / 10:
+            return
+
+
+def seconds_in_turn(call: Callable[[], object], burst_seconds: float = _BURST_SECONDS) -> float:
+    """The median of a burst of calls. The first wakes the threads, and counts only if alone."""
+    wait_until_idle()
+    burst = [seconds_of(call)]
+    while sum(burst) < burst_seconds:
+        burst.append(seconds_of(call))
+    return statistics.median(burst[1:] or burst)
 
 
 def median_seconds(contenders: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
-    """Contenders take turns, so that a change in the machine's load hits them all.
-
-    A turn is a pause, one call to wake the threads, and a short burst of timed calls.
-    """
+    """Contenders take turns, so that a change in the machine's load hits them all."""
     samples: dict[str, list[float]] = {name: [] for name in contenders}
     for _ in range(rounds):
         for name, call in contenders.items():
-            time.sleep(_SETTLE_SECONDS)
-            call()
-            burst: list[float] = []
-            while len(burst) < _LEAST_CALLS_IN_BURST or sum(burst) < _BURST_SECONDS:
-                start = time.perf_counter()
-                call()
-                burst.append(time.perf_counter() - start)
-            samples[name].append(statistics.median(burst))
+            samples[name].append(seconds_in_turn(call))
     return {name: statistics.median(times) for name, times in samples.items()}
