@@ -46,7 +46,7 @@ def label(position: int) -> str:
     return f"argument {position + 1}"
 
 
-def located(value: object, name: str) -> object:
+def memory_or_value(value: object, name: str) -> object:
     """An array's memory, and anything else as it is."""
     if isinstance(value, Packed):
         value = value.storage
@@ -55,7 +55,7 @@ def located(value: object, name: str) -> object:
 
 
 def bind(kernel: str, signature: Signature, values: Sequence[object]) -> list[Argument]:
-    """One entry for each argument of the compiled kernel. `values` come from `located`."""
+    """One entry for each argument of the compiled kernel. `values` come from `memory_or_value`."""
     if len(values) != len(signature.parameters):
         raise TypeError(
             f"{kernel} takes {len(signature.parameters)} arguments after the two ranges "
@@ -164,7 +164,8 @@ def require_local_memory(arguments: Sequence[Argument], device: dpctl.SyclDevice
 
 
 def nd_range(global_range: object, local_range: object) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    whole, group = integers("global_range", global_range), integers("local_range", local_range)
+    whole = integers("global_range", global_range)
+    group = integers("local_range", local_range)
     if len(whole) != len(group) or not 1 <= len(whole) <= 3:
         raise ValueError(
             f"global_range has {len(whole)} dimensions and local_range has {len(group)}. Give "

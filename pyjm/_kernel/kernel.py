@@ -17,7 +17,7 @@ from pyjm._errors import DeviceError
 from pyjm._kernel import arguments
 from pyjm._kernel.arguments import Argument, ArrayArgument, LocalMemory
 from pyjm._kernel.signature import Passing, Signature
-from pyjm._kernel.staging import Staging, merged
+from pyjm._kernel.staging import Staging
 from pyjm._kernel.translation import UserKernel
 from pyjm._rules.verdict import enforce
 from pyjm._sanitizer.module import checked_module
@@ -61,33 +61,36 @@ class Kernel:
         After an error no host array has changed; a device array holds what the kernel wrote.
         """
         name = self._kernel.name
-        whole, group = arguments.nd_range(global_range, local_range)
-        values = [arguments.located(arg, arguments.label(i)) for i, arg in enumerate(args)]
-        queues = {arguments.label(i): v.queue for i, v in enumerate(values) if isinstance(v, View)}
+        global_size, local_size = arguments.nd_range(global_range, local_range)
+        labels = [arguments.label(position) for position in range(len(args))]
+        values = [arguments.memory_or_value(*pair) for pair in zip(args, labels, strict=True)]
+        queues = {
+            label: value.queue
+            for label, value in zip(labels, values, strict=True)
+            if isinstance(value, View)
+        }
         target = resolve_target(target, queues)
         source, signature = self._translate(target)
         bound = arguments.bind(name, signature, values)
-        arguments.require_launchable(name, signature, group, target.device)
+        arguments.require_launchable(name, signature, local_size, target.device)
         arguments.require_local_memory(bound, target.device)
-        if 0 in whole:
+        if 0 in global_size:
             return
 
         module = checked_module(source, target.queue, signature.entry)
-        arrays = [one for one in bound if isinstance(one, ArrayArgument)]
-        on_host = [(a.memory, a) for a in arrays if isinstance(a.memory, np.ndarray)]
-        on_device = [a.memory.byte_range() for a in arrays if isinstance(a.memory, View)]
-        staging = Staging([(array, one.is_bool) for array, one in on_host], target.queue)
-        allocations = staging.spans + merged((span.start, span.stop) for span in on_device)
-        passed = [_for_launch(one, staging) for one in bound]
+        staging = Staging([one for one in bound if isinstance(one, ArrayArgument)], target.queue)
+        passed = [_for_launch(argument, staging) for argument in bound]
         for arg, parameter in zip(args, signature.parameters, strict=True):
             if parameter.passing == Passing.POINTER:
                 notify_autograd(arg)
         try:
-            outcome = module.launch(signature.entry, target, whole, group, passed, allocations)
+            outcome = module.launch(
+                signature.entry, target, global_size, local_size, passed, staging.allocations
+            )
         except RuntimeError as error:
             raise DeviceError(f"{name} did not run on {target.device.name}: {error}") from None
         enforce(outcome.verdict)
-        staging.write_back([array for array, one in on_host if one.is_output])
+        staging.write_back()
 
     def _translate(self, target: Target) -> tuple[Source, Signature]:
         key = (target.arch, target.backend)
@@ -124,5 +127,4 @@ def _for_launch(argument: Argument, staging: Staging) -> object:
         return loading.LocalMemory(argument.nbytes)
     if not isinstance(argument, ArrayArgument):
         return 0 if argument is None else argument
-    memory = argument.memory
-    return memory.pointer if isinstance(memory, View) else staging.pointer_to(memory)
+    return staging.pointer_to(argument.memory)

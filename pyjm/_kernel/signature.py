@@ -53,6 +53,7 @@ def read_signature(name: str, entries: Collection[str]) -> Signature:
 
 
 def _parameter(code: int) -> Parameter:
+    """The lowest 4 bits are the passing, the next 4 the category, and the rest the bytes."""
     prefix, nbytes = _DTYPE_PREFIXES[code >> 4 & 0xF], code >> 8
     name = prefix if prefix in (None, "bool") else f"{prefix}{8 * nbytes}"
     return Parameter(Passing(code & 0xF), None if name is None else dtype_of(name), nbytes)

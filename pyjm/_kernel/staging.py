@@ -11,6 +11,7 @@ from pyjm import _cxx_rules
 from pyjm._arrays.origin import origin_of
 from pyjm._arrays.view import View
 from pyjm._devices.memory import DeviceBuffer
+from pyjm._kernel.arguments import ArrayArgument
 from pyjm._oneapi.libraries import dpctl, sycl
 from pyjm._sanitizer.log import Span
 
@@ -20,7 +21,7 @@ _GAP_BYTES = 4096
 HostArray = tuple[NDArray[Any], bool]  # and whether the kernel takes it as bool
 
 
-def merged(spans: Iterable[Span]) -> list[Span]:
+def _merged(spans: Iterable[Span]) -> list[Span]:
     """Joins those that overlap. Two that only touch stay apart."""
     result: list[Span] = []
     for begin, end in sorted(span for span in spans if span[0] < span[1]):
@@ -67,22 +68,41 @@ def _lies_in(array: NDArray[Any], span: Span) -> bool:
 
 
 class Staging:
-    def __init__(self, arrays: Sequence[HostArray], queue: dpctl.SyclQueue) -> None:
+    """The array arguments of a launch. Those on the host are copied to the device at once."""
+
+    def __init__(self, arguments: Sequence[ArrayArgument], queue: dpctl.SyclQueue) -> None:
+        on_host: list[HostArray] = []
+        self._host_outputs: list[NDArray[Any]] = []
+        self._device_spans: list[Span] = []
+        for argument in arguments:
+            memory = argument.memory
+            if isinstance(memory, View):
+                span = memory.byte_range()
+                self._device_spans.append((span.start, span.stop))
+                continue
+            on_host.append((memory, argument.is_bool))
+            if argument.is_output:
+                self._host_outputs.append(memory)
         self._copies = [
-            _Copy(span, [each for each in arrays if _lies_in(each[0], span)], queue)
-            for span in merged(byte_bounds(array) for array, _ in arrays if array.nbytes)
+            _Copy(span, [each for each in on_host if _lies_in(each[0], span)], queue)
+            for span in _merged(byte_bounds(array) for array, _ in on_host if array.nbytes)
         ]
 
     @property
-    def spans(self) -> list[Span]:
-        return [(copy.pointer, copy.pointer + copy.nbytes) for copy in self._copies]
+    def allocations(self) -> list[Span]:
+        """The device memory that the kernel may touch."""
+        copies = [(copy.pointer, copy.pointer + copy.nbytes) for copy in self._copies]
+        return copies + _merged(self._device_spans)
 
-    def pointer_to(self, array: NDArray[Any]) -> int:
-        """Null for an empty array."""
-        homes = (copy for copy in self._copies if copy.holds(array))
-        return next((copy.pointer + array.ctypes.data - copy.begin for copy in homes), 0)
-
-    def write_back(self, arrays: Sequence[NDArray[Any]]) -> None:
-        """Their own elements only: what lies between them may belong to another array."""
+    def pointer_to(self, array: NDArray[Any] | View) -> int:
+        if isinstance(array, View):
+            return array.pointer
         for copy in self._copies:
-            copy.write_back([array for array in arrays if copy.holds(array)])
+            if copy.holds(array):
+                return copy.pointer + array.ctypes.data - copy.begin
+        return 0  # the array is empty
+
+    def write_back(self) -> None:
+        """The outputs' own elements only: what lies between them may belong to another array."""
+        for copy in self._copies:
+            copy.write_back([array for array in self._host_outputs if copy.holds(array)])

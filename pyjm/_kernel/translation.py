@@ -41,8 +41,8 @@ class UserKernel:
         """
         written = _SIZE_IN_SOURCE.search(self.text)
         guess = int(written[1]) if written else profile.sub_group_size
-        may_ask = _MAY_NAME_A_SIZE.search(self.text) or set(self.options) - set(_UNROLL)
-        source = self._source(profile, backend, guess, impose=not may_ask)
+        may_ask_for_size = _MAY_NAME_A_SIZE.search(self.text) or set(self.options) - set(_UNROLL)
+        source = self._source(profile, backend, guess, impose=not may_ask_for_size)
         try:
             modules = translate(source)
         except CompileError as error:
