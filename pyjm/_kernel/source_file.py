@@ -14,7 +14,7 @@ from pyjm._compiler.source import LARGE_REGISTERS
 from pyjm._compiler.spirv import entry_points, require_whole
 from pyjm._devices.backends import NATIVE
 from pyjm._errors import CompileError
-from pyjm._hardware.profiles import Profile
+from pyjm._hardware.profiles import Family, Profile
 
 # This kernel gives the compiler something to write when the file has none.
 _PLACEHOLDER = "pyjm_isa_placeholder"
@@ -34,7 +34,7 @@ class SourceFile:
     large_registers: bool = False
 
     def __post_init__(self) -> None:
-        if self.large_registers and self.profile.family == "amx":
+        if self.large_registers and self.profile.family == Family.AMX:
             raise ValueError(
                 f"--large-registers is for GPUs, and {self.profile.name} is a CPU. Drop it."
             )

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from pyjm._compiler import cache as disk
+from pyjm._compiler.client import driver_environment
 from pyjm._compiler.executables import run_program
 from pyjm._compiler.isa import ocloc
 from pyjm._errors import CompileError
@@ -20,8 +21,8 @@ _DECODER_FILES = ("listing.py", "program_text.py", "zebin.py")
 def build(options: str, modules: Sequence[bytes]) -> dict[str, bytes]:
     """The compiler's `log`, the `binary` and its `program` text."""
     digests = [hashlib.sha256(module).hexdigest() for module in modules]
-    variables = sorted(item for item in os.environ.items() if item[0].startswith("IGC_"))
-    built = _cached((digests, options.split(), variables), lambda: _compile(options, modules))
+    key = (digests, options.split(), driver_environment())
+    built = _cached(key, lambda: _compile(options, modules))
     return load(built["binary"]) | built  # so the log is the compiler's
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from pyjm._compiler.isa.code import Counts, KernelCode
 from pyjm._errors import CompileError
-from pyjm._hardware.profiles import Profile
+from pyjm._hardware.profiles import Family, Profile
 
 _JSON_FORMAT = 1
 # The fields of Counts that are reported, and what the table calls them.
@@ -55,7 +55,7 @@ def json_report(
 
 
 def _labels(profile: Profile) -> dict[str, str]:
-    return _AMX_LABELS if profile.family == "amx" else _GPU_LABELS
+    return _AMX_LABELS if profile.family == Family.AMX else _GPU_LABELS
 
 
 def _row(label: str, in_kernel: int | str, in_loop: int | str) -> str:
