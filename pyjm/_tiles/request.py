@@ -12,6 +12,7 @@ from pyjm._rules import wording
 from pyjm._rules.access import Access
 from pyjm._rules.judge import judge
 from pyjm._rules.verdict import RestrictionError, Verdict, verdict_of
+from pyjm._rules.wording import Rule
 from pyjm._wording import digits
 
 
@@ -99,13 +100,13 @@ def _narrowed(access: Access, surface: Surface, height: int | None, width: int |
 def judge_fallback(access: Access, surface: Surface, is_store: bool) -> Verdict:
     """What remains when a tile is moved element by element: it must exist, and be in bounds."""
     unchecked_errors = judge(replace(access, checked=False)).errors
-    errors = [error for error in unchecked_errors if error.rule == "combination"]
-    rules = {"bounds"}
+    errors = [error for error in unchecked_errors if error.rule == Rule.COMBINATION]
+    rules = {Rule.BOUNDS}
     if access.layout == Layout.PACKED:
-        rules.add("column-alignment")
+        rules.add(Rule.COLUMN_ALIGNMENT)
     if surface.view.ndim == 1:
         if is_store or access.stride < 0:
-            rules.add("stride-min")
+            rules.add(Rule.STRIDE_MIN)
         if stride_error := surface.unit_stride_error():
             errors.append(stride_error)
     # This profile has no stride limit to point to, so its advice fits a fallback too.

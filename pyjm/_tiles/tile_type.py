@@ -9,6 +9,7 @@ from pyjm._hardware.vocabulary import Form, Kind, Layout, Memory, Use
 from pyjm._rules.access import Access
 from pyjm._rules.judge import judge
 from pyjm._rules.verdict import RestrictionError
+from pyjm._rules.wording import Rule
 
 
 @dataclass(frozen=True)
@@ -52,5 +53,5 @@ class TileType:
         access = Access(
             profile_of(target), self.element, 0, use=self.use, shape=self.shape, checked=checked
         )
-        if missing := [found for found in judge(access).errors if found.rule == "combination"]:
+        if missing := [found for found in judge(access).errors if found.rule == Rule.COMBINATION]:
             raise RestrictionError(missing)

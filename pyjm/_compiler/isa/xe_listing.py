@@ -12,6 +12,7 @@ _PROLOGUE = re.compile(r"(per|cross)_thread_prolog:")
 
 
 def _field(mnemonic: str, rest: str) -> str | None:
+    """The field of `Counts` that counts this instruction, if any does."""
     opcode, _, unit = mnemonic.partition(".")
     if opcode in ("dpas", "dpasw"):
         return "mads"
@@ -22,11 +23,14 @@ def _field(mnemonic: str, rest: str) -> str | None:
     if _PRIVATE_SURFACE.search(rest):
         return None
     if opcode.startswith("send") and unit.startswith("dc"):  # an older message, named by a comment
-        opcode = "load" if " read" in rest else "store" if " write" in rest else ""
+        if " read" in rest:
+            return "other_loads"
+        return "other_stores" if " write" in rest else None
     direction = opcode.partition("_")[0]
     if direction not in ("load", "store"):
         return None
-    return f"{'local' if unit.startswith('slm') else 'other'}_{direction}s"
+    memory = "local" if unit.startswith("slm") else "other"
+    return f"{memory}_{direction}s"
 
 
 def _number(pattern: str, text: str) -> int:
@@ -39,7 +43,7 @@ def read_listing(text: str, sub_group_size: int | None = None) -> KernelCode:
     lines = [line.rstrip() for line in text.splitlines() if not line.startswith("//.declare")]
     successors: dict[int, list[int]] = {}
     instructions = []
-    block, in_prologue = 0, False  # which loads the arguments
+    block, in_prologue = 0, False  # the prologue only loads the kernel's arguments
     for line in lines:
         if header := _BLOCK.match(line):
             block, in_prologue = int(header[1]), False
