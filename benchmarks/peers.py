@@ -94,7 +94,7 @@ def _torch_bf16(a: Array, b: Array) -> Array:
 
 
 def _torch_int8(a: Array, b: Array) -> Array:
-    return np.asarray(torch._int_mm(tensor(a), tensor(b)))
+    return np.asarray(torch._int_mm(tensor(a), tensor(b)))  # noqa: SLF001  (it has no public name)
 
 
 def _exact_real_type(a: Array, b: Array) -> np.dtype[Any]:
