@@ -20,6 +20,7 @@ _HOW_TO_GET = {
     "icpx": "`make test` fetches it with micromamba; or set PYJM_CXX",
     "an old Level Zero loader": "`make test` fetches it with micromamba",
     "opencl-aot": "it comes with icpx, and needs binutils' objdump",
+    "objdump": "install binutils",
 }
 
 

@@ -45,7 +45,8 @@ def _epilogue(product: Values) -> tuple[dict[str, Any], Values]:
 
 def _fused(a: Values, b: Values, target: pyjm.Target) -> Results:
     keywords, expected = _epilogue(a @ b)
-    return pyjm.matmul(_among_nans(a, target), _among_nans(b, target), **keywords), expected
+    operands = _among_nans(a, target), _among_nans(b, target)
+    return pyjm.matmul(*operands, target=target, **keywords), expected
 
 
 def _ragged(target: pyjm.Target) -> Results:
@@ -57,7 +58,8 @@ def _ragged(target: pyjm.Target) -> Results:
         product[:, top:bottom, : right - left] = a[:, top:bottom] @ b[..., left:right]
     keywords, expected = _epilogue(product)
     operands = _among_nans(a, target), _among_nans(b, target)
-    return pyjm.ragged_matmul(*operands, offsets, b_offsets=b_offsets, **keywords), expected
+    keywords |= {"b_offsets": b_offsets, "target": target}
+    return pyjm.ragged_matmul(*operands, offsets, **keywords), expected
 
 
 def _tf32(target: pyjm.Target) -> Results:

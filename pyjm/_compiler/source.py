@@ -17,6 +17,8 @@ class Source:
     text: str
     options: tuple[str, ...] = ()  # for the SYCL compiler, which passes `-Xs OPTION` to the driver
     instantiations: tuple[str, ...] = ()  # template kernels to instantiate
+    # If not 0, its kernels spell out vectors of so many lanes, and the driver is to add none.
+    vector_lanes: int = 0
 
 
 def read_headers_digest() -> str:

@@ -16,7 +16,9 @@ _OP_SPEC_CONSTANT_FALSE = 49
 _OP_SPEC_CONSTANT = 50
 _OP_FUNCTION = 54
 _OP_DECORATE = 71
+_MODE_VEC_TYPE_HINT = 30
 _MODE_SUB_GROUP_SIZE = 35
+_HINT_FLOAT = 5
 _SPEC_ID = 1
 _LINKAGE_ATTRIBUTES = 41
 _IMPORT = 1
@@ -90,6 +92,25 @@ def specialised(module: bytes, values: Mapping[int, bytes]) -> bytes:
             opcode = _OP_SPEC_CONSTANT_TRUE if any(value) else _OP_SPEC_CONSTANT_FALSE
         parts += [struct.pack("<HH", opcode, 1 + len(words)), operands]
     return b"".join(parts)
+
+
+def with_vec_type_hint(module: bytes, lanes: int) -> bytes:
+    """Marks every kernel as vectorised already, which SYCL's compiler has no attribute for.
+
+    The CPU driver otherwise spends most of a build on a version for several work-items at once.
+    """
+    hints = b"".join(
+        struct.pack(
+            "<HH3I", _OP_EXECUTION_MODE, 4, entry, _MODE_VEC_TYPE_HINT, lanes << 16 | _HINT_FLOAT
+        )
+        for entry in _entry_ids(module).values()
+    )
+    position = end_of_entries = 4 * _HEADER_WORDS
+    for opcode, operands in _instructions(module):
+        position += 4 + operands.nbytes
+        if opcode == _OP_ENTRY_POINT:
+            end_of_entries = position
+    return module[:end_of_entries] + hints + module[end_of_entries:]
 
 
 def _specialisation_numbers(module: bytes) -> dict[int, int]:

@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import threading
+from dataclasses import replace
 from functools import cache, lru_cache
 
 from pyjm import _paths
@@ -10,6 +11,7 @@ from pyjm._compiler import images
 from pyjm._compiler.client import run_compiler
 from pyjm._compiler.images import Image
 from pyjm._compiler.source import Source, headers_digest, read_headers_digest
+from pyjm._compiler.spirv import with_vec_type_hint
 from pyjm._compiler.sycl_jit import compile_to_spirv
 
 # Arguments are set by position, so none may be optimised away.
@@ -54,7 +56,13 @@ def _translate(source: Source, _headers: str) -> dict[str, Image]:
         )
         if headers == read_headers_digest():  # else nobody knows which version was compiled
             disk.write(key, files)
-    return images.from_files(files)
+    compiled = images.from_files(files)
+    if not source.vector_lanes:
+        return compiled
+    return {
+        name: replace(image, spirv=with_vec_type_hint(image.spirv, source.vector_lanes))
+        for name, image in compiled.items()
+    }
 
 
 def _translation_key(source: Source, headers: str) -> str:

@@ -42,7 +42,7 @@ def load_module(
     try:
         if not reuse_machine_code:
             return sycl.DeviceModule.from_spirv(queue, image.spirv, options)
-        code = _machine_code(image.spirv, options, device)
+        code = machine_code(image.spirv, options, device)
         return sycl.DeviceModule.from_machine_code(queue, code)
     except (CompileError, DeviceError):
         raise
@@ -79,12 +79,12 @@ def _load_kernel(
     return kernel_of(module, name)
 
 
-def _machine_code(module: bytes, options: str, device: dpctl.SyclDevice) -> bytes:
+def machine_code(module: bytes, options: str, device: dpctl.SyclDevice) -> bytes:
     key = disk.key_of(
         hashlib.sha256(module).hexdigest(),
         options,
         (device.name, device.backend.name, device.driver_version),
-        _processor_features() if device.is_cpu else discovery.hardware_of(device).architecture,
+        processor_features() if device.is_cpu else discovery.hardware_of(device).architecture,
         runtime_version(),
         driver_environment(),
     )
@@ -106,7 +106,7 @@ def _compile_to_machine_code(device_name: str, module: bytes, options: str) -> d
 
 
 @cache
-def _processor_features() -> str:
+def processor_features() -> str:
     """Nodes that share a home folder can have one CPU name and different instructions."""
     with Path("/proc/cpuinfo").open() as lines:
         return next((line for line in lines if line.startswith("flags")), "")

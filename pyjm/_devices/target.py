@@ -45,6 +45,7 @@ class Target:
         self._shares_host_memory = bool(
             self.device.is_cpu and self.device.has_aspect_usm_system_allocations
         )
+        self._allows_vector_code = backend == _AUTO and self._shares_host_memory
 
     @property
     def queue(self) -> dpctl.SyclQueue:
@@ -70,7 +71,7 @@ class Target:
                 "a Target on a queue of your own cannot be pickled or copied. Make one from "
                 f"{name!r} instead."
             )
-        return Target, (name, self.arch, self.backend)
+        return Target, (name, self.arch, _AUTO if self._allows_vector_code else self.backend)
 
     def __repr__(self) -> str:
         name = discovery.name_of(self.device)
@@ -104,6 +105,11 @@ def backend_of(target: Target) -> Backend:
 def shares_host_memory(target: Target) -> bool:
     """Whether kernels can use NumPy's memory in place."""
     return target._shares_host_memory
+
+
+def allows_vector_code(target: Target) -> bool:
+    """Whether a CPU may multiply with its own vectors. Naming a back end asks for its tiles."""
+    return target._allows_vector_code
 
 
 @lru_cache(maxsize=64)

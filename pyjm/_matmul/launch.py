@@ -74,7 +74,13 @@ class Batch:
         self._views = [None if view is None else next(found) for view in wanted]
         rows, cols = product.out.shape[-2:]
         is_ragged = product.row_offsets is not None
-        self.size = ProductSize(outer, inner, rows, cols, product.a.shape[-1], is_ragged)
+        self.size = ProductSize(outer, inner, rows, cols, product.depth, is_ragged)
+
+    @property
+    def tables(self) -> tuple[View, ...]:
+        """The tables of offsets that the kernel's argument points to."""
+        axes = [axis for view in self._views if view for axis in (view.outer, view.inner)]
+        return tuple(axis.offsets for axis in axes if axis.offsets is not None)
 
     def kernel_argument(self, block_rows: int, block_cols: int) -> bytes:
         product, size = self._product, self.size

@@ -36,3 +36,9 @@ class Product(NamedTuple):
     b_is_packed: bool
     row_offsets: View | None = None  # then b has one more leading axis: the sequences
     col_offsets: View | None = None  # then it has not
+    a_is_packed: bool = False  # only in the transpose of a product whose B was
+
+    @property
+    def depth(self) -> int:
+        """K. The view of a packed operand counts words instead."""
+        return self.b.shape[-2] if self.a_is_packed else self.a.shape[-1]

@@ -8,17 +8,25 @@ from pyjm._matmul.product import Product, ProductTypes
 from pyjm._matmul.staged import run_staged
 from pyjm._matmul.surfaces import with_legal_operands
 from pyjm._matmul.tuning import Tuning, engine_tuning, portable_tuning
+from pyjm._matmul.vector.prepared import VectorLaunch
+from pyjm._matmul.vector.run import run_vectorised
 
 
-def run_product(product: Product, target: Target) -> None:
-    """Fills `product.out`, by the direct route where it applies and else by the staged one."""
+def run_product(product: Product, target: Target) -> VectorLaunch | None:
+    """Fills `product.out` by the first route that applies: vector, direct or staged.
+
+    A launch of the vector route is returned, so that a like call can repeat it.
+    """
     if product.out.size == 0:
-        return
+        return None
     tuning = tile_tuning(product.types, target)
+    if not tuning.backend.uses_matrix_engine and (launch := run_vectorised(product, target)):
+        return launch
     if _may_be_direct(product, tuning, target) and (legal := with_legal_operands(product, target)):
         run_direct(legal, tuning, target)
     else:
         run_staged(product, tuning, target)
+    return None
 
 
 @lru_cache(maxsize=256)

@@ -142,15 +142,15 @@ def test_everything_that_shapes_machine_code_is_in_its_key(entry, monkeypatch):
         lambda: setattr(device, "name", "B"),
         lambda: setattr(device, "driver_version", "2"),
         lambda: setattr(backend, "name", "level_zero"),
-        lambda: monkeypatch.setattr(loading, "_processor_features", lambda: "amx_tile"),
+        lambda: monkeypatch.setattr(loading, "processor_features", lambda: "amx_tile"),
         lambda: monkeypatch.setattr(loading, "runtime_version", lambda: "2099.0"),
         lambda: monkeypatch.setenv("IGC_JointMatrixLoadStoreOpt", "1"),
         lambda: monkeypatch.setenv("IGC_JointMatrixLoadStoreOpt", "2"),
     ]
     for count, change in enumerate(changes, 1):
         change()
-        loading._machine_code(module, options, device)
-        loading._machine_code(module, options, device)
+        loading.machine_code(module, options, device)
+        loading.machine_code(module, options, device)
         assert len(builds) == count
 
 

@@ -106,8 +106,8 @@ def test_pyjm_isa_builds_with_the_options_of_the_driver(null_driver, tmp_path, m
     for_the_driver = null_driver.python(f"""
         from pyjm._compiler import translation
         from pyjm._devices import loading
-        build = loading._machine_code
-        loading._machine_code = lambda *job: print(job[1]) or build(*job)
+        build = loading.machine_code
+        loading.machine_code = lambda *job: print(job[1]) or build(*job)
         pyjm.Kernel({KERNELS!r}, "large")(16, 16, np.zeros(1, "i4"))
     """)
     assert (

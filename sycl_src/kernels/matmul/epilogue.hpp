@@ -1,9 +1,8 @@
-// where(mask, scale * sums + bias, mask_value), on a part of the result. The sums come from memory,
-// so this is the same on every architecture, and bias, mask and result may have any strides.
+// Writes a part of the result, with the lanes of a sub-group side by side. The sums come from
+// memory, so this is the same on every architecture.
 #pragma once
 
-#include <matmul/problem.hpp>
-#include <pyjm/tile/convert.hpp>
+#include <matmul/result.hpp>
 
 #include <sycl/group_algorithm.hpp>
 
@@ -15,17 +14,14 @@ PYJM_INLINE index this_lane() {
   return this_sub_group().get_local_linear_id();
 }
 
-template <typename Types> class epilogue {
-  using math = typename Types::math;
-  using out_type = typename Types::out;
+template <typename Types> class epilogue : result_block<Types> {
+  using base = result_block<Types>;
+  using base::bias_, base::mask_, base::out_, base::mask_value_, base::finish;
+  using base::rows_, base::cols_, base::live_cols_;
+  using typename base::out_type;
 
 public:
-  // Coordinates then count from the block's corner.
-  PYJM_INLINE epilogue(const product<Types> &p, const block &at)
-      : bias_(p.bias.matrix(at.outer, at.inner).from(at.row, at.col)),
-        mask_(p.mask.matrix(at.outer, at.inner).from(at.row, at.col)),
-        out_(p.out.matrix(at.outer, at.inner).from(at.row, at.col)), scale_(p.scale),
-        mask_value_(p.mask_value), rows_(at.rows), cols_(at.cols), live_cols_(at.live_cols) {}
+  using base::base;
 
   // Whether any product in this part will be used.
   template <index Rows, index Cols> PYJM_INLINE bool keeps_any(index row, index col) const {
@@ -75,23 +71,6 @@ public:
       }
     }
   }
-
-private:
-  template <typename Sum>
-  PYJM_INLINE out_type finish(Sum sum, const typename Types::bias *bias) const {
-    // Unsigned, so that integers wrap.
-    using wrapping = std::conditional_t<std::is_integral_v<math>, std::uint32_t, math>;
-    wrapping value = static_cast<wrapping>(scale_) * convert<wrapping>(sum);
-    if constexpr (Types::has_bias) value += convert<wrapping>(*bias);
-    return convert<out_type>(static_cast<math>(value));
-  }
-
-  matrix_view<const typename Types::bias> bias_;
-  matrix_view<const std::uint8_t> mask_;
-  matrix_view<out_type> out_;
-  math scale_;
-  out_type mask_value_;
-  index rows_, cols_, live_cols_;
 };
 
 } // namespace pyjm::kernels
