@@ -1,0 +1,1 @@
+"""The parts of `pyjm.testing`. The plugin that runs cases is in conformance/plugin."""
