@@ -3,52 +3,37 @@
 Every other module avoids them, so that on such a device these cases alone fail.
 """
 
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import product
+from pyjm.testing import Device, for_each, rule
 
-from .case import Case
-from .harness.accesses import Access
-from .oracle.layouts import Placement, Tile
-from .oracle.rules import LINE_BYTES, is_single_row, risks_clipping, round_up
-from .sweeps.placements import Variant, variants
-from .sweeps.sweep import Sweep
-
-
-def cases(sweep: Sweep) -> Iterator[Case]:
-    if not sweep.engine.has_block_io:
-        return
-    for family, direction, form in product(
-        sweep.families, ("load", "store"), ("regular", "offset")
-    ):
-        for layout in family.layouts:
-            tile = family.tiles(layout)[0]
-            is_quick = family.is_featured and layout == family.layouts[0]
-            if sweep.quick and not is_quick:
-                continue
-            access = Access(sweep, direction, tile, form, "global", sweep.default_size)
-            cell = f"clipping: {family.label}", f"{direction} {layout} {form}"
-            rule = "single-row" if is_single_row(tile) else "clipping"
-            for variant in _candidates(tile, form):
-                if risks_clipping(tile, variant.at):
-                    yield access.case(replace(variant, rule=rule), cell, "clipping")
+from .harness.accesses import (
+    Access,
+    assert_moves_the_tile,
+    first_without_ambiguity,
+)
+from .oracle.layouts import Placement
+from .specifications import RESTRICTIONS
+from .sweeps.special_accesses import (
+    accesses_that_risk_clipping,
+)
 
 
-def _candidates(tile: Tile, form: str) -> Iterator[Variant]:
-    size, step = tile.element.size, tile.element.per_word
-    row_bytes = tile.stored_shape[1] * size
-    usual = variants(tile, form, has_block_io=True)
-    yield from usual
-    if form == "regular":
-        # Whole lines, so that no other limit of the hardware is in play.
-        stride = round_up(tile.element, tile.stored_shape[1], LINE_BYTES)
-        if (first_shift := stride * size - row_bytes // 4 * 4 + 4) < LINE_BYTES - 4:
-            yield Variant("one_word_over", Placement(stride, misalignment=first_shift))
-        yield Variant("last_word_of_line", Placement(stride, misalignment=LINE_BYTES - 4))
-        return
-    reading = usual[1].interpretation
-    # The base is aligned and the tile is inside its matrix: only the row's start drifts.
-    for spare in (8, 16, 24):
-        stride = round_up(tile.element, tile.stored_shape[1], 8) + spare // size
-        row = max(range(0, 8 * step, step), key=lambda row: row * stride * size % LINE_BYTES)
-        yield Variant(f"drift_{spare}", Placement(stride, row), None, reading)
+@rule("clipping", RESTRICTIONS)
+@for_each(accesses_that_risk_clipping)
+@first_without_ambiguity
+def test_a_row_may_end_past_a_stride_from_its_line(
+    device: Device, access: Access, at: Placement
+) -> None:
+    """An access that meets every rule moves the whole tile, even if a row's start within its
+    64-byte line and the row's length add up to more than the stride.
+    """
+    assert_moves_the_tile(device, access, at)
+
+
+@rule("single-row", RESTRICTIONS)
+@for_each(accesses_that_risk_clipping)
+@first_without_ambiguity
+def test_a_single_row_needs_no_extra_alignment(
+    device: Device, access: Access, at: Placement
+) -> None:
+    """A 1×64 accumulator needs no more alignment than any other tile does."""
+    assert_moves_the_tile(device, access, at)

@@ -1,17 +1,16 @@
 """The table of types and shapes: as the device reports it, and as pyjm has it."""
 
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 
-from pyjm._devices import discovery
-from pyjm._devices.target import profile_of
-from pyjm._hardware.profiles import Combination
+from pyjm.testing import Case, Device, Mismatch, Unsupported, for_each, rule
 
-from .case import Case, Context, Mismatch, Unsupported
-from .harness.questions import ELEMENT_CODES, ask, judge
-from .oracle.combinations import ENGINES, Engine
-from .sweeps.sweep import Sweep, shape_label
+from .harness.questions import header_offers, judging_kernel
+from .oracle.combinations import ENGINES, Combination, Engine
+from .specifications import ONEAPI
+from .sweeps.sweep import Entries, Sweep, over_sweep, shape_label
+
+Row = tuple[Sequence[str], range, range, range]  # the names of A, B, C and D; M, N and K
 
 # Each size in any table, and its neighbours where a range ends.
 _SHAPES = list(
@@ -19,55 +18,64 @@ _SHAPES = list(
 )
 
 
-def cases(sweep: Sweep) -> Iterator[Case]:
-    for name, run, kernel in (
-        ("device", _of_device, None),
-        ("python", _of_python, None),
-        ("header", _of_header, judge("mad", sweep.default_size)),
+@over_sweep
+def tables(sweep: Sweep) -> Entries:
+    for name, assert_agrees, kernel in (
+        ("device", _assert_device_agrees, None),
+        ("python", _assert_python_agrees, None),
+        ("header", _assert_header_agrees, judging_kernel("mad", sweep.default_sub_group_size)),
     ):
+        arguments = {"assert_agrees": assert_agrees}
         cell = "combinations: table", name
-        yield Case(f"combinations.{name}", "combinations", cell, partial(run, sweep.engine), kernel)
+        yield Case(f"combinations.{name}", arguments, kernel=kernel, cell=cell)
 
 
-def _of_device(engine: Engine, context: Context) -> None:
-    hardware = discovery.hardware_of(context.target.device)
-    if hardware.profile is None or ENGINES.get(hardware.profile.name) != engine:
-        raise Unsupported(f"the device is no {context.target.arch}, so it has no such table")
-    _compare(engine, hardware.combinations)
+@rule("combinations", f"{ONEAPI}, matrix_combinations and the tables per architecture")
+@for_each(tables)
+def test_the_table_is_the_specified_one(
+    device: Device, assert_agrees: Callable[[Device, Engine], None]
+) -> None:
+    """A device offers the types and shapes that the table lists for its architecture."""
+    assert_agrees(device, ENGINES[device.target.arch])
 
 
-def _of_python(engine: Engine, context: Context) -> None:
-    _compare(engine, profile_of(context.target).combinations)
+def _assert_device_agrees(device: Device, engine: Engine) -> None:
+    if device.own_arch is None or ENGINES.get(device.own_arch) != engine:
+        raise Unsupported(f"the device is no {device.target.arch}, so it has no such table")
+    _assert_same_rows(device.reported_combinations, engine)
 
 
-def _compare(engine: Engine, listed: Iterable[Combination]) -> None:
-    actual = {
-        f"{row.a} {row.b} {row.c} {row.d} {shape_label(row.m.sizes, row.n.sizes, row.k.sizes)}"
-        for row in listed
-    }
-    expected, optional = (
-        {
-            " ".join([*(each.name for each in row.types), shape_label(row.m, row.n, row.k)])
-            for row in rows
-        }
-        for rows in (engine.combinations, engine.optional)
-    )
-    actual -= optional
-    if actual != expected:
+def _assert_python_agrees(device: Device, engine: Engine) -> None:
+    _assert_same_rows(device.profile_combinations, engine)
+
+
+def _assert_header_agrees(device: Device, engine: Engine) -> None:
+    types_of_any_engine = (row.types for each in ENGINES.values() for row in each.combinations)
+    mads = list(product(dict.fromkeys(types_of_any_engine), _SHAPES))
+    for (types, shape), is_offered in zip(mads, header_offers(device, mads), strict=True):
+        if is_offered != any(row.admits(types, shape) for row in engine.combinations):
+            names = " ".join(element.name for element in types)
+            raise Mismatch(f"{names} {shape} is wrongly {'offered' if is_offered else 'refused'}")
+
+
+def _assert_same_rows(rows: Iterable[Row], engine: Engine) -> None:
+    listed = set(map(_label, rows)) - _labels_of(engine.optional)
+    specified = _labels_of(engine.combinations)
+    if listed != specified:
         missing, extra = (
-            ", ".join(sorted(each)) for each in (expected - actual, actual - expected)
+            ", ".join(sorted(specified - listed)),
+            ", ".join(sorted(listed - specified)),
         )
         raise Mismatch(
-            f"{len(actual)} are listed, and {len(expected)} specified (A B C D M×N×K). "
+            f"{len(listed)} are listed, and {len(specified)} specified (A B C D M×N×K). "
             f"Missing: {missing or 'none'}. Not specified: {extra or 'none'}."
         )
 
 
-def _of_header(engine: Engine, context: Context) -> None:
-    known = (row.types for each in ENGINES.values() for row in each.combinations)
-    asked = list(product(dict.fromkeys(known), _SHAPES))
-    questions = [(*(ELEMENT_CODES[each.name] for each in types), *shape) for types, shape in asked]
-    for (types, shape), answer in zip(asked, ask(context, questions), strict=True):
-        if answer != any(row.admits(types, shape) for row in engine.combinations):
-            names = " ".join(each.name for each in types)
-            raise Mismatch(f"{names} {shape} is wrongly {'offered' if answer else 'refused'}")
+def _label(row: Row) -> str:
+    types, *shape = row
+    return " ".join([*types, shape_label(*shape)])
+
+
+def _labels_of(rows: Iterable[Combination]) -> set[str]:
+    return {_label(([each.name for each in row.types], row.m, row.n, row.k)) for row in rows}

@@ -1,18 +1,18 @@
 """round_to_tf32. Denormals are left out, since hardware may flush them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from numpy.random import Generator
 
-from .case import Case, Context
-from .harness.compare import expect_equal
-from .harness.cxx import entry_point
-from .harness.memory import download, upload
+from pyjm.testing import Case, Device, KernelSource, assert_tile_equal, for_each, rule
+
+from .harness.cxx import tile_kernel
 from .harness.values import distinct_values
 from .oracle.elements import FP32, TF32, Array, round_to_tf32
-from .sweeps.sweep import EmptyCell, Sweep
+from .specifications import ONEAPI
+from .sweeps.sweep import EmptyCell, Entries, Sweep, over_sweep
 
 _SHAPE = 8, 32
 _TIE = 1 << 12  # the highest of the 13 bits that go
@@ -40,21 +40,26 @@ _INPUTS: dict[str, Callable[[Generator], Array]] = {
 }
 
 
-def cases(sweep: Sweep) -> Iterator[Case | EmptyCell]:
+@over_sweep
+def bit_patterns(sweep: Sweep) -> Entries:
     cell = "tf32: round_to_tf32", "scalar"
     if not any(family.element == TF32 for family in sweep.families):
-        yield EmptyCell(cell, "This engine has no tf32.")
-        return
-    body = "suite::round_each_to_tf32(values)"
-    kernel = entry_point("tf32.round", "float *values", body, sweep.default_size)
-    for name, make in _INPUTS.items():
-        yield Case(f"tf32.round.{name}", "round-to-tf32", cell, partial(_run, make), kernel)
+        return [EmptyCell(cell, "This engine has no tf32.")]
+    statement = "suite::round_each_to_tf32(values)"
+    kernel = tile_kernel("tf32.round", "float *values", statement, sweep.default_sub_group_size)
+    return [
+        Case(f"tf32.round.{name}", {"make_bits": make_bits}, kernel=kernel, cell=cell)
+        for name, make_bits in _INPUTS.items()
+    ]
 
 
-def _run(make: Callable[[Generator], Array], context: Context) -> None:
-    queue = context.target.queue
-    values = np.resize(make(context.rng), _SHAPE).view(FP32.dtype)
-    buffer = upload(queue, values)
-    context.kernel.launch(queue, (values.size,), (_SHAPE[1],), [buffer.pointer])
-    actual, expected = download(buffer, values), round_to_tf32(values)
-    expect_equal(actual, expected, signed_zero=True)
+@rule("round-to-tf32", f"{ONEAPI}, round_to_tf32")
+@for_each(bit_patterns)
+def test_round_to_tf32_rounds_to_nearest_even(
+    device: Device, kernel: KernelSource, make_bits: Callable[[Generator], Array]
+) -> None:
+    """A float is rounded to 10 fraction bits, ties to even."""
+    values = np.resize(make_bits(device.rng), _SHAPE).view(FP32.dtype)
+    buffer = device.upload(values)
+    device.run(kernel, buffer, global_range=values.size, local_range=_SHAPE[1])
+    assert_tile_equal(buffer.read(), round_to_tf32(values), signed_zero=True)

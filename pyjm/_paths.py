@@ -21,7 +21,7 @@ def sycl_src() -> Path:
 
 def include_folders() -> tuple[Path, ...]:
     """The include path of every kernel that is compiled at run time."""
-    return (sycl_src() / "include", sycl_src() / "kernels", _ROOT / "conformance" / "kernels")
+    return (sycl_src() / "include", sycl_src() / "kernels")
 
 
 def cache_folder() -> Path:

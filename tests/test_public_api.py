@@ -10,11 +10,13 @@ from pathlib import Path
 import pytest
 
 import pyjm
+import pytest_pyjm
 from pyjm._cli.main import _COMMANDS
 
 PROMISED = Path(__file__).with_name("public_api.txt")
 MANUAL = "".join(page.read_text() for page in (Path(__file__).parents[1] / "docs").glob("*.md"))
 RESULTS = ("Array", "GroupScan", "Packed", "Subarrays", "Tile")  # only pyjm makes these
+RESULTS += ("testing.Buffer", "testing.Device")
 
 
 def parameters(function):
@@ -28,18 +30,27 @@ def members(kind):
     return sorted(name for name in names if not name.startswith("_"))
 
 
+def exports():
+    from pyjm import testing  # which loads the SYCL runtime
+
+    of_testing = {f"testing.{name}": getattr(testing, name) for name in testing.__all__}
+    return {name: getattr(pyjm, name) for name in pyjm.__all__} | of_testing
+
+
 def interface():
-    for name in pyjm.__all__:
-        thing = getattr(pyjm, name)
+    for name, thing in exports().items():
         has_own_call = inspect.isfunction(thing) or "__init__" in vars(thing)
         yield f"{name}{parameters(thing) if has_own_call and name not in RESULTS else ''}"
         if inspect.isclass(thing):
-            yield from (f"{name}.{member}" for member in members(thing))
+            for member in members(thing):
+                is_method = inspect.isfunction(method := getattr(thing, member, None))
+                yield f"{name}.{member}{parameters(method) if is_method else ''}"
     for command, (module, _) in _COMMANDS.items():
         parser = argparse.ArgumentParser(add_help=False)
         importlib.import_module(f"pyjm.{module}").add_arguments(parser)
         flags = [flag for action in parser._actions for flag in action.option_strings]
         yield " ".join(["pyjm", command, *flags])
+    yield " ".join(["pytest", *(f"--pyjm-{name}" for name in pytest_pyjm._OPTIONS)])
 
 
 @pytest.mark.device
@@ -49,8 +60,8 @@ def test_the_interface_is_the_promised_one():
 
 @pytest.mark.device
 def test_the_manual_names_all_of_it():
-    things = [getattr(pyjm, name) for name in pyjm.__all__]
-    names = [*pyjm.__all__, *(each for it in things if inspect.isclass(it) for each in members(it))]
+    names = [name.removeprefix("testing.") for name in exports()]
+    names += [each for it in exports().values() if inspect.isclass(it) for each in members(it)]
     assert not [name for name in names if not re.search(rf"[`.(]{name}\b", MANUAL)]
 
 

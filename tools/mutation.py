@@ -23,7 +23,7 @@ from mutation_trial import Outcome, deciding_cases, first_failure
 
 from pyjm._devices.backends import BACKENDS
 from pyjm._simulator.machine import virtual_pvc
-from pyjm.conformance.case import Case
+from pyjm.testing import Case
 
 SYCL_SRC = Path(__file__).resolve().parents[1] / "sycl_src"
 ALL_FAULTS = [*FAULTS, *NATIVE_FAULTS]

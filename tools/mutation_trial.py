@@ -2,7 +2,6 @@
 
 import multiprocessing
 import os
-import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -16,10 +15,11 @@ import pyjm
 from pyjm._devices.loading import DeviceKernel, load_kernel
 from pyjm._devices.target import Target
 from pyjm._simulator.driver_reports import take_broken_rules
-from pyjm.conformance.case import Case, KernelSource, Mismatch, Unsupported
-from pyjm.conformance.plugin import catalogue
 from pyjm.conformance.plugin.builds import source_of
-from pyjm.conformance.plugin.receipts import DidNotRun, ProvenKernel
+from pyjm.conformance.plugin.catalogue import suite
+from pyjm.conformance.plugin.functions import CaseFunction
+from pyjm.conformance.plugin.receipts import DidNotRun, launch_with_receipt
+from pyjm.testing import Case, Device, KernelSource, Mismatch, Unsupported
 
 ARCH = "pvc"
 SECONDS_FOR_A_STEP = 600
@@ -36,16 +36,9 @@ class Outcome:
         return self.kind in ("wrong", "forbidden", "crashed", "hung")
 
 
-@dataclass
-class _Context:
-    target: Target
-    rng: np.random.Generator
-    kernel: ProvenKernel
-
-
 def deciding_cases() -> list[Case]:
     """Those without a kernel never see the headers."""
-    quick = catalogue.cases(ARCH, "quick")
+    quick = suite(ARCH, "quick").cases
     return [case for case in quick if case.kernel and not case.interpretation]
 
 
@@ -58,10 +51,12 @@ def _builds(cases: list[Case]) -> Iterator[dict[KernelSource, list[Case]]]:
     yield from builds.values()
 
 
-def _run_case(case: Case, target: Target, kernel: DeviceKernel) -> str:
-    rng = np.random.default_rng(zlib.crc32(case.id.encode()))
+def _run_case(test: CaseFunction, case: Case, target: Target, built: DeviceKernel) -> str:
+    def launch(_: KernelSource, *ranges_and_arguments: object) -> None:
+        launch_with_receipt(built, target.queue, *ranges_and_arguments)
+
     try:
-        case.run(_Context(target, rng, ProvenKernel(kernel)))
+        test.call(Device(case, target, 0, launch))
     except (Mismatch, DidNotRun):
         return "wrong"
     except Unsupported:
@@ -81,7 +76,8 @@ def _steps(
     stages: list[list[str]], target: Target, report: Connection
 ) -> Iterator[tuple[str, Callable[[], str]]]:
     """Each name with its run. Before a step, reports the outcome if it should kill the process."""
-    by_id = {case.id: case for case in deciding_cases()}
+    catalogue = suite(ARCH, "quick")
+    by_id = {case.id: case for case in catalogue.cases}
     for names in stages:
         for build in _builds([by_id[name] for name in names if name not in PRODUCTS]):
             source = source_of(list(build), ARCH, target.backend)
@@ -90,7 +86,8 @@ def _steps(
                 built = load_kernel(source, kernel.name, target.queue, reuse_machine_code=False)
                 for case in cases:
                     report.send(Outcome("crashed", case.id))
-                    yield case.id, partial(_run_case, case, target, built)
+                    test = catalogue.test_by_case_id[case.id]
+                    yield case.id, partial(_run_case, test, case, target, built)
         for name in filter(PRODUCTS.__contains__, names):
             # A product includes its build, and no simulated kernel can end the process.
             report.send(Outcome("broken", f"{name} ended the process"))

@@ -2,33 +2,33 @@
 
 import argparse
 import math
-import os
 import re
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
 
 from pyjm._arguments import one_of
+from pyjm._compiler.isa.build import compiler_version
 from pyjm._console import plain_console
+from pyjm._devices.backends import BACKENDS, NATIVE, PORTABLE
 from pyjm._devices.target import BACKEND_CHOICES
 from pyjm._hardware.profiles import profile_named
 from pyjm._wording import counted
 
 from ..plugin import machine
-from ..plugin import machine_code as compile_only
 from ..plugin.batches import kernels_of
-from ..plugin.plan import Settings
+from ..plugin.catalogue import LEVELS
+from ..plugin.plan import Settings, parse_seed
 from ..reports.expectations import Expectations, read_expectations
 from ..reports.files import require_writable
 from ..reports.model import Device, Report, Shard
 from ..runner.resume import resumed
 from ..runner.run import Run
-from ..runner.selection import CATALOGUE, LEVELS, Selection
+from ..runner.selection import Selection
 from ..runner.session import default_workers
 from . import outputs
 from .withdrawal import withdraw_reports, withdrawing_on_error
 
-_LOAD_STORE_OPTS = ("0", "1", "2", "3")
 _MOST_WORKERS = 1024
 
 
@@ -49,11 +49,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--compile-only", action="store_true", help="build the native kernels, with no device")
     add(
         "--load-store-opt",
-        choices=_LOAD_STORE_OPTS,
+        choices=machine.LOAD_STORE_OPTS,
         help=f"the driver's {machine.LOAD_STORE_OPT}: 3 allows 2D block messages, 0 none at all",
     )
 
     add = parser.add_argument_group("which cases").add_argument
+    add(
+        "files",
+        nargs="*",
+        type=outputs.file_name,
+        metavar="FILE.py",
+        help="run your own cases, written with pyjm.testing, in place of the suite",
+    )
     add("--level", default="quick", help="quick (default) or full")
     add("-k", default="", metavar="EXPR", help="as in pytest: -k 'offset and not packed'")
     add("--case", action="append", default=[], metavar="ID", help="just this one; may be repeated")
@@ -76,12 +83,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     outputs.add_junit_and_html(reports)
 
 
-def run(args: argparse.Namespace, catalogue: str = CATALOGUE) -> int:
+def run(args: argparse.Namespace) -> int:
     notes = plain_console(stderr=True)
     with nullcontext() if args.list else withdrawing_on_error(args):
-        require_writable(outputs.paths(args), inputs=[args.expectations])
+        require_writable(outputs.paths(args), inputs=[args.expectations, *args.files])
         known = read_expectations(args.expectations) if args.expectations else ()
-        suite, find_devices = _suite(args, catalogue)
+        suite, find_devices = _suite(args)
+        if suite.other_tests:
+            names = ", ".join(suite.other_tests)
+            notes.print(f"Not run, as only a function with @rule or @for_each is a case: {names}.")
         if not suite.cases:
             notes.print(
                 f"No case of level {suite.level} is selected.{suite.hint} --list alone shows the "
@@ -114,19 +124,20 @@ def run(args: argparse.Namespace, catalogue: str = CATALOGUE) -> int:
     return 1 if report.objection() else 0
 
 
-def _suite(args: argparse.Namespace, catalogue: str) -> tuple[Run, Callable[[], list[Device]]]:
+def _suite(args: argparse.Namespace) -> tuple[Run, Callable[[], list[Device]]]:
     level = one_of("level", args.level, LEVELS)
     arch, backend, find_devices = _subject(args)
     settings = Settings(
-        catalogue=catalogue,
+        files=tuple(map(str, args.files)),
         arch=arch,
         backend=backend,
         level=level,
         compile_only=args.compile_only,
         seed=args.seed,
-        load_store_opt=_load_store_opt(args),
+        load_store_opt=machine.load_store_opt(args.load_store_opt),
         case_timeout=args.timeout,
         build_timeout=args.build_timeout,
+        rebuilds_on_gpus=True,
     )
     selection = Selection(args.k.strip(), tuple(case_id.strip() for case_id in args.case))
     return Run(settings, selection, args.shard), find_devices
@@ -135,17 +146,18 @@ def _suite(args: argparse.Namespace, catalogue: str) -> tuple[Run, Callable[[], 
 def _subject(args: argparse.Namespace) -> tuple[str, str, Callable[[], list[Device]]]:
     """The profile, the back end, and the devices, which --list does not need."""
     backend = one_of("backend", args.backend, BACKEND_CHOICES)
+    named = BACKENDS.get(backend)  # none for auto
     arch = None if args.arch is None else profile_named(args.arch).name
     if args.compile_only:
-        if args.device or backend == "portable":
+        if args.device or (named and not named.uses_matrix_engine):
             raise ValueError(
                 "--compile-only builds native kernels with no device. Leave out --device and "
                 "--backend, and name the hardware with --arch."
             )
         name = arch or "pvc"
-        return name, "native", lambda: [Device(name, name, compile_only.compiler_version(name))]
-    if args.list and arch and (backend != "auto" or not args.shard):  # shards vary by back end
-        return arch, "portable" if backend == "auto" else backend, list
+        return name, NATIVE.name, lambda: [Device(name, name, compiler_version(name))]
+    if args.list and arch and (named or not args.shard):  # shards vary by back end
+        return arch, (named or PORTABLE).name, list
     targets = machine.choose_targets(args.device, arch, backend)
     return targets[0].arch, targets[0].backend, lambda: list(map(machine.describe, targets))
 
@@ -156,14 +168,6 @@ def _announcement(report: Report, *, is_resumed: bool) -> str:
     size = f"{counted(report.planned, 'case')}, {counted(report.kernels, 'kernel')}"
     kept = f"; {len(report.cases):,} done in an earlier run" if is_resumed else ""
     return f"{action}: {size}{kept}."
-
-
-def _load_store_opt(args: argparse.Namespace) -> int | None:
-    """The driver obeys the variable whoever set it, so the report has to know."""
-    value = args.load_store_opt or os.environ.get(machine.LOAD_STORE_OPT, "").strip()
-    if value and value not in _LOAD_STORE_OPTS:
-        raise ValueError(f"{machine.LOAD_STORE_OPT} is {value!r}. Unset it, or set it to 0 to 3.")
-    return int(value) if value else None
 
 
 def _shard(text: str) -> Shard:
@@ -182,10 +186,10 @@ def _workers(text: str) -> int | None:
 
 
 def _seed(text: str) -> int:
-    match = re.fullmatch(r"(0x[0-9a-f]{1,16})|(\d{1,20})", text.strip().lower())
-    if not match:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to 2^64")
-    return int(match[0], 16 if match[1] else 10)
+    try:
+        return parse_seed(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _seconds(text: str) -> float:

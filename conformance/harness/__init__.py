@@ -1,1 +1,1 @@
-"""What the modules of the suite share: the sweep, kernel text, guarded memory and comparisons."""
+"""The host's side of the suite's kernels: their text, their memory and their inputs."""

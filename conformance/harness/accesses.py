@@ -1,163 +1,170 @@
-"""A load or a store under test: its kernel, and how one case of it runs."""
+"""Running one load or one store, and judging it: the host's side of suite/access.hpp."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, partial, wraps
 
 import numpy as np
 
-from pyjm._devices.loading import LocalMemory
-from pyjm._hardware.operation import Operation
+from pyjm import LocalMemory
+from pyjm.testing import Buffer, Device, KernelSource, assert_tile_equal, by_interpretation
 
-from ..case import Case, Context, KernelSource, by_our_reading
 from ..oracle.compiler_faults import faults_of_load, faults_of_store
-from ..oracle.elements import WORD_BYTES
+from ..oracle.elements import WORD_BYTES, Array
 from ..oracle.layouts import Placement, Tile
 from ..oracle.rules import LINE_BYTES, round_up
-from ..sweeps.placements import Variant
-from ..sweeps.sweep import Sweep, tile_id
-from .compare import expect_equal, naming
-from .cxx import COMMON_INCLUDES, arguments, entry_point, kind, tile_call
-from .memory import PLAIN_PITCH_BYTES, GuardedTile, PlainArea
-from .readback import Observation, Witness
-from .values import fingerprints
+from .compare import naming_known_faults
+from .cxx import (
+    ALIGNED_PITCH_BYTES,
+    COMMON_HEADER,
+    Call,
+    call_on,
+    pointer_parameters,
+    tile_kernel,
+    tile_type,
+)
+from .memory import AlignedTiles, GuardedMatrix
+from .readback import Readback, ReadbackMemory
+from .values import distinct_tiles
 
 
 @dataclass(frozen=True)
 class Access:
-    sweep: Sweep
+    """A kernel with one load or one store under test. Strides and indices are its arguments."""
+
+    id_prefix: str
     direction: str  # load, store
-    tile: Tile
+    readback: Readback  # of its tile
     form: str  # regular, offset, checked, fallback
     memory: str  # global, local, annotated
-    size: int  # of the sub-group
-
-    @cached_property
-    def stem(self) -> str:
-        return f"{self.direction}.{tile_id(self.tile)}.{self.form}.{self.memory}.sg{self.size}"
-
-    @cached_property
-    def _witness(self) -> Witness:
-        return Witness.of(self.sweep, self.tile)
+    sub_group_size: int
+    prefetch_level: str | None = None  # default or l1 to l4, if a prefetch precedes the load
 
     @property
-    def _source(self) -> Tile:
-        """What a store's tile is loaded as. The load module vouches for that load."""
-        is_free = self.tile.use == "accumulator"
-        return replace(self.tile, layout="row_major") if is_free else self.tile
+    def tile(self) -> Tile:
+        return self.readback.tile
+
+    def load(self, device: Device, matrix: GuardedMatrix) -> Array:
+        """Loads the tile from `matrix`, and returns what the tile then holds."""
+        output = ReadbackMemory(device, self.readback)
+        self._run(device, matrix, output.buffers)
+        return output.read_tile()
+
+    def store(self, device: Device, values: Array, matrix: GuardedMatrix) -> None:
+        """Stores a tile that holds `values` into `matrix`."""
+        self._run(device, matrix, [AlignedTiles(device, self._input_tile, values).buffer])
+
+    def _run(self, device: Device, matrix: GuardedMatrix, others: list[Buffer]) -> None:
+        arguments: list[object] = [matrix.buffer, *others, matrix.placement]
+        if self.form == "fallback":
+            scratch_bytes = self.tile.stored_shape[0] * ALIGNED_PITCH_BYTES
+            arguments.append(LocalMemory(scratch_bytes + LINE_BYTES))
+        elif self.memory == "local":
+            arguments.append(LocalMemory(matrix.nbytes + LINE_BYTES))
+        device.run(self.kernel, *arguments)
 
     @property
-    def _uses_local_memory(self) -> bool:
-        return self.memory == "local" or self.form == "fallback"
+    def _input_tile(self) -> Tile:
+        """What a store's tile is first loaded as. The load tests vouch for that load."""
+        has_dynamic_layout = self.tile.use == "accumulator"
+        return replace(self.tile, layout="row_major") if has_dynamic_layout else self.tile
 
     @cached_property
     def kernel(self) -> KernelSource:
-        is_load = self.direction == "load"
-        pointers = ("buffer", "selectors", "results") if is_load else ("buffer", "input")
-        helper = self._witness.cxx if is_load else kind(self._source)
-        parameters = [*(f"void *{name}" for name in pointers), "suite::arguments at"]
-        memory = f"suite::{self.memory}_memory{{}}"
-        if self._uses_local_memory:
-            parameters.append("suite::local_bytes local")
-            memory = "suite::local_memory{&local[0]}"
-        if self.form == "fallback":
-            function = f"suite::fallback<{kind(self.tile)}>::{self.direction}<{helper}>"
+        if self.direction == "load":
+            pointers, other_side = ["buffer", "identity", "results"], self.readback.cxx
         else:
-            function = f"suite::{self.direction}<{kind(self.tile)}, {self.form_type}, {helper}>"
-        return entry_point(
-            self.stem,
-            ", ".join(parameters),
-            f"{function}({memory}, {', '.join(pointers)}, at)",
-            self.size,
-            self.operations(),
-            self.includes,
-        )
-
-    @property
-    def form_type(self) -> str:
-        return f"suite::{self.form}"
-
-    @property
-    def includes(self) -> tuple[str, ...]:
-        return ("suite/annotated.hpp",) if self.memory == "annotated" else COMMON_INCLUDES
-
-    def operations(self) -> list[Operation]:
-        space = "local" if self.memory == "local" else "global"
-        tested = tile_call(self.direction, self.tile, self.size, self.form, space)
-        if self.direction == "store":
-            return [tested, tile_call("load", self._source, self.size)]
-        prefill = [tile_call("fill", self.tile, self.size)] if self.form == "checked" else []
-        return [tested, *prefill, *self._witness.operations(self.size)]
-
-    def case(self, variant: Variant, cell: tuple[str, str], module: str = "") -> Case:
-        """`module` starts the ID, if the case is not of the load or the store module."""
-        name = f"{module}.{self.stem}" if module else self.stem
-        run = self._run_doubtful if variant.interpretation else self._run
-        return Case(
-            f"{name}.{variant.name}",
-            variant.rule or self._rule,
-            cell,
-            partial(run, variant.at),
-            self.kernel,
-            variant.interpretation,
-        )
-
-    @property
-    def _rule(self) -> str:
-        if self.form != "regular":
-            return f"{self.direction}-{self.form}"
-        if self.tile.layout == "packed":
-            return "packed-layout"
-        is_operand_store = self.direction == "store" and self.tile.use != "accumulator"
-        return "store-operand" if is_operand_store else self.direction
-
-    def _run(self, at: Placement, context: Context, *, by_pointer: bool = False) -> None:
-        (self._load if self.direction == "load" else self._store)(at, context, by_pointer)
-
-    def _run_doubtful(self, at: Placement, context: Context) -> None:
-        """First makes the access without its doubtful argument. No reading lets that one fail."""
-        if self.form == "offset":  # the doubt is about the indices
-            self._run(at, context, by_pointer=True)
-        else:  # it is about a stride of part of a word
-            whole_words = round_up(self.tile.element, at.stride, WORD_BYTES)
-            self._run(replace(at, stride=whole_words), context)
-        with by_our_reading():
-            self._run(at, context)
-
-    def _launch(
-        self, context: Context, buffer: GuardedTile, pointers: list[int], by_pointer: bool
-    ) -> None:
-        """With `by_pointer`, the pointer is moved to the tile, and the indices are 0."""
-        at, start = buffer.at, buffer.start
-        if by_pointer:
-            start += at.row_index * at.stride + at.col_index
-            at = replace(at, row_index=0, col_index=0)
-        given: list[int | bytes | LocalMemory] = [buffer.pointer, *pointers]
-        given.append(arguments(at, start, buffer.size))
+            pointers, other_side = ["buffer", "input"], tile_type(self._input_tile)
+        parameters = f"{pointer_parameters(*pointers)}, suite::arguments at"
+        memory = f"suite::{self.memory}_memory{{}}"
+        if self.memory == "local" or self.form == "fallback":
+            parameters += ", suite::local_bytes local"
+            memory = "suite::local_memory{&local[0]}"
+        tile = tile_type(self.tile)
         if self.form == "fallback":
-            given.append(LocalMemory(self.tile.stored_shape[0] * PLAIN_PITCH_BYTES + LINE_BYTES))
-        elif self.memory == "local":
-            given.append(LocalMemory(buffer.size * self.tile.element.size + LINE_BYTES))
-        context.kernel.launch(context.target.queue, (self.size,), (self.size,), given)
+            function = f"suite::fallback<{tile}>::{self.direction}<{other_side}>"
+        else:
+            function = f"suite::{self.direction}<{tile}, {self._form_type}, {other_side}>"
+        statement = f"{function}({memory}, {', '.join(pointers)}, at)"
+        return tile_kernel(
+            self.id_prefix, parameters, statement, self.sub_group_size, self._calls, self._header
+        )
 
-    def _load(self, at: Placement, context: Context, by_pointer: bool) -> None:
-        queue = context.target.queue
-        buffer, seen = GuardedTile(queue, self.tile, at), Observation(queue, self._witness)
-        for guard, values in fingerprints(context.rng, self.tile.element, self.tile.shape):
-            buffer.write(guard, values)
-            self._launch(context, buffer, seen.pointers, by_pointer)
-            expected = np.where(at.inside(self.tile), values, np.zeros_like(values))
-            actual = seen.read()
-            with naming(partial(faults_of_load, self.tile, at, actual, expected)):
-                expect_equal(actual, expected, note=f"Guard cells hold {guard}. {at}")
+    @property
+    def _form_type(self) -> str:
+        if self.prefetch_level is None:
+            return f"suite::{self.form}"
+        hint = f"decltype(suite::syclex::prefetch_hint_{self.prefetch_level.upper()})"
+        return f"suite::prefetched<{'' if self.prefetch_level == 'default' else hint}>"
 
-    def _store(self, at: Placement, context: Context, by_pointer: bool) -> None:
-        queue = context.target.queue
-        buffer, source = GuardedTile(queue, self.tile, at), PlainArea(queue, self._source)
-        for guard, values in fingerprints(context.rng, self.tile.element, self.tile.shape):
-            buffer.write(guard)
-            self._launch(context, buffer, [source.write(values).pointer], by_pointer)
-            actual = buffer.read()
-            # `read` has judged the cells outside the matrix, as guards.
-            expected = np.where(at.inside(self.tile), values, actual)
-            with naming(partial(faults_of_store, self.tile, at, actual, expected, guard)):
-                expect_equal(actual, expected, note=f"Unwritten cells hold {guard}. {at}")
+    @property
+    def _header(self) -> str:
+        if self.prefetch_level:
+            return "suite/prefetch.hpp"
+        return "suite/annotated.hpp" if self.memory == "annotated" else COMMON_HEADER
+
+    @property
+    def _calls(self) -> list[Call]:
+        space = "local" if self.memory == "local" else "global"
+        calls = [call_on("prefetch", self.tile)] if self.prefetch_level else []
+        calls.append(call_on(self.direction, self.tile, self.form, space))
+        if self.direction == "store":
+            return [*calls, call_on("load", self._input_tile)]
+        if self.form == "checked":
+            calls.append(call_on("fill", self.tile))
+        return [*calls, *self.readback.calls]
+
+
+def assert_loaded(loaded: Array, expected: Array, matrix: GuardedMatrix) -> None:
+    with naming_known_faults(partial(faults_of_load, matrix.tile, matrix.at, loaded, expected)):
+        assert_tile_equal(loaded, expected, note=f"Guard cells hold {matrix.guard}. {matrix.at}")
+
+
+def assert_stored(matrix: GuardedMatrix, values: Array) -> None:
+    """The cells inside the matrix hold `values`, and no other cell has changed."""
+    tile, at, guard = matrix.tile, matrix.at, matrix.guard
+    stored = matrix.read_tile()
+    expected = np.where(matrix.inside, values, guard)
+    with naming_known_faults(partial(faults_of_store, tile, at, stored, expected, guard)):
+        assert_tile_equal(stored, expected, note=f"Unwritten cells hold {guard}. {at}")
+
+
+def assert_moves_the_tile(device: Device, access: Access, at: Placement) -> None:
+    """The test of any load or store, for the rules that apply to both."""
+    for guard, values in distinct_tiles(device.rng, access.tile.element, access.tile.shape):
+        if access.direction == "load":
+            matrix = GuardedMatrix(device, access.tile, at, guard, values)
+            assert_loaded(access.load(device, matrix), np.where(matrix.inside, values, 0), matrix)
+        else:
+            matrix = GuardedMatrix(device, access.tile, at, guard)
+            access.store(device, values, matrix)
+            assert_stored(matrix, values)
+
+
+AccessTest = Callable[[Device, Access, Placement], None]
+
+
+def first_without_ambiguity(test: AccessTest) -> AccessTest:
+    """A case that rests on an interpretation first runs without its ambiguous argument.
+
+    No interpretation lets that run fail, so only a failure of the second can be excused.
+    """
+
+    @wraps(test)
+    def run(device: Device, access: Access, at: Placement) -> None:
+        if device.case.interpretation is None:
+            return test(device, access, at)
+        test(device, access, _without_ambiguity(access, at))
+        with by_interpretation():
+            return test(device, access, at)
+
+    return run
+
+
+def _without_ambiguity(access: Access, at: Placement) -> Placement:
+    element = access.tile.element
+    if access.form == "offset":  # the indices are ambiguous, so the pointer is moved to the tile
+        to_tile = (at.row_index * at.stride + at.col_index) * element.size
+        return Placement(at.stride, misalignment=(at.misalignment + to_tile) % LINE_BYTES)
+    # Otherwise it is a stride that ends in the middle of a word.
+    return replace(at, stride=round_up(element, at.stride, WORD_BYTES))

@@ -1,34 +1,74 @@
-"""Asking the kernels of suite/restrictions.hpp."""
+"""Asking <pyjm/restrictions.hpp> on the device: the host's side of suite/restrictions.hpp."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
-from pyjm import _cxx_rules
+from pyjm.testing import Device, KernelSource
 
-from ..case import Context, KernelSource
-from .cxx import entry_point
-from .memory import download, upload
+from ..oracle.combinations import Types
+from ..oracle.elements import ELEMENTS
+from ..oracle.layouts import LAYOUTS, Placement, Tile
+from ..oracle.rules import RULE_NAMES, Verdict
+from .cxx import KERNEL_FOLDER, layout_assertions
 
-# The values of pyjm::rules::element and pyjm::rules::tile_layout.
-ELEMENT_CODES = {name: code for code, name in enumerate(_cxx_rules.ELEMENTS)}
-LAYOUT_CODES = {name: code for code, name in enumerate(_cxx_rules.LAYOUTS)}
+_ACCESS_FIELDS = "element layout rows cols stride address row_index col_index height width"
+_QUESTIONS = {
+    "access": np.dtype([(name, np.int64) for name in _ACCESS_FIELDS.split()]),
+    "mad": np.dtype([(name, np.int64) for name in "abcdmnk"]),
+}
+_UNANSWERED = 2**32 - 1
 
 
-def judge(subject: str, size: int) -> KernelSource:
+def _enumerators(enum: str, names: Iterable[str]) -> str:
+    listed = ", ".join(f"pyjm::rules::{enum}::{name.replace('-', '_')}" for name in names)
+    return f"{{{listed}}}"
+
+
+def judging_kernel(subject: str, sub_group_size: int) -> KernelSource:
     """`subject` is access or mad."""
-    return entry_point(
+    lists = [_enumerators("element", (element.name for element in ELEMENTS))]
+    if subject == "access":
+        lists += [_enumerators("tile_layout", LAYOUTS), _enumerators("rule", RULE_NAMES)]
+    return KernelSource(
         f"judge_{subject}",
         f"const suite::{subject}_question *questions, std::uint32_t *answers",
-        f"suite::judge_{subject}(questions, answers)",
-        size,
+        f"suite::judge_{subject}(questions, answers, {', '.join(lists)});",
         includes=("suite/restrictions.hpp",),
+        include_dirs=(KERNEL_FOLDER,),
+        preamble="".join(
+            layout_assertions(f"suite::{name}_question", dtype)
+            for name, dtype in _QUESTIONS.items()
+        ),
+        sub_group_size=sub_group_size,
     )
 
 
-def ask(context: Context, questions: Sequence[Sequence[int]]) -> list[int]:
-    queue = context.target.queue
-    unanswered = np.full(len(questions), 2**32 - 1, np.uint32)
-    asked, answers = upload(queue, np.array(questions, np.int64)), upload(queue, unanswered)
-    context.kernel.launch(queue, (len(questions),), (1,), [asked.pointer, answers.pointer])
-    return list(download(answers, unanswered).tolist())
+def header_verdicts(device: Device, tile: Tile, placements: Sequence[Placement]) -> list[Verdict]:
+    described = ELEMENTS.index(tile.element), LAYOUTS.index(tile.layout), *tile.shape
+    questions = [
+        (*described, at.stride, at.misalignment, at.row_index, at.col_index, *(at.extent or (0, 0)))
+        for at in placements
+    ]
+    return [
+        Verdict(
+            is_legal=bool(answer >> len(RULE_NAMES)),
+            broken={rule for bit, rule in enumerate(RULE_NAMES) if answer >> bit & 1},
+        )
+        for answer in _ask(device, "access", questions)
+    ]
+
+
+def header_offers(device: Device, mads: Sequence[tuple[Types, tuple[int, int, int]]]) -> list[int]:
+    """1 for each mad that the header has a combination for, and 0 for each other."""
+    return _ask(device, "mad", [(*map(ELEMENTS.index, types), *shape) for types, shape in mads])
+
+
+def _ask(device: Device, subject: str, questions: Sequence[tuple[Any, ...]]) -> list[int]:
+    """Runs the case's own kernel, with one work-item for each question."""
+    assert device.case.kernel is not None
+    asked = device.upload(np.array(questions, _QUESTIONS[subject]))
+    answers = device.upload(np.full(len(questions), _UNANSWERED, np.uint32))
+    device.run(device.case.kernel, asked, answers, global_range=len(questions), local_range=1)
+    return list(answers.read().tolist())

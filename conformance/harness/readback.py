@@ -1,80 +1,81 @@
-"""The host's side of the witnesses in suite/tiles.hpp, which bring a tile's contents back."""
+"""Bringing a tile's contents back to the host: the host's side of suite/tiles.hpp.
+
+A 32-bit accumulator is simply stored. Any other tile goes through a mad first: an A or a B is
+multiplied by slices of an identity matrix, and a 16-bit accumulator is added to a product of zeros.
+Hardware often cannot store those tiles, and a store could undo the very fault that a load has.
+"""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from math import ceil
 
 import numpy as np
 
-from pyjm._arithmetic import divide_up
-from pyjm._hardware.operation import Operation
+from pyjm.testing import Device
 
 from ..oracle.elements import Array
 from ..oracle.layouts import Tile
-from ..sweeps.sweep import Product, Sweep
-from .cxx import kind, mad_call, tile_call
-from .memory import PlainArea
+from ..oracle.products import Product
+from .cxx import Call, call_on, mad_of, tile_type
+from .memory import AlignedTiles
 
 
 @dataclass(frozen=True)
-class Witness:
+class Readback:
+    """How one tile is read back."""
+
     tile: Tile
-    carrier: Product | None  # none if the tile is stored as it is
-
-    @classmethod
-    def of(cls, sweep: Sweep, tile: Tile) -> "Witness":
-        if tile.use == "accumulator" and tile.element.size == 4:
-            return cls(tile, None)
-        return cls(tile, sweep.carrier(tile))
+    product: Product | None  # the mad that it goes through, if any
 
     @property
-    def result(self) -> Tile:
-        return self.carrier.tile("d") if self.carrier else replace(self.tile, layout="row_major")
+    def result_tile(self) -> Tile:
+        return self.product.tile("d") if self.product else replace(self.tile, layout="row_major")
 
     @property
-    def selector(self) -> Tile | None:
-        if self.carrier is None or self.tile.use == "accumulator":
+    def identity_tile(self) -> Tile | None:
+        """The other factor of an A or a B."""
+        if self.product is None or self.tile.use == "accumulator":
             return None
-        return self.carrier.tile("b" if self.tile.use == "a" else "a")
+        return self.product.tile("b" if self.tile.use == "a" else "a")
 
     @property
     def cxx(self) -> str:
-        if self.carrier is None:
-            return f"suite::stored<{kind(self.result)}>"
-        kinds = ", ".join(kind(self.carrier.tile(operand)) for operand in "abd")
-        return f"suite::multiplied<pyjm::use::{self.tile.use}, {kinds}>"
+        if self.product is None:
+            return f"suite::read_by_store<{tile_type(self.result_tile)}>"
+        types = ", ".join(tile_type(self.product.tile(operand)) for operand in "abd")
+        return f"suite::read_by_mad<pyjm::use::{self.tile.use}, {types}>"
 
-    def operations(self, size: int) -> list[Operation]:
-        calls: list[Operation] = []
-        if self.carrier is not None:
-            if self.selector is None:
-                calls += [tile_call("fill", self.carrier.tile(each), size) for each in "ab"]
-            else:
-                calls += [
-                    tile_call("load", self.selector, size),
-                    tile_call("fill", self.result, size),
-                ]
-            calls.append(mad_call(self.carrier, size))
-        return [*calls, tile_call("store", self.result, size)]
+    @property
+    def calls(self) -> list[Call]:
+        store = call_on("store", self.result_tile)
+        if self.product is None:
+            return [store]
+        if self.identity_tile is None:
+            inputs = [call_on("fill", self.product.tile(operand)) for operand in "ab"]
+        else:
+            inputs = [call_on("load", self.identity_tile), call_on("fill", self.result_tile)]
+        return [*inputs, mad_of(self.product), store]
 
 
-class Observation:
-    """The memory that a witness works in. `pointers` are its selectors and its results."""
+class ReadbackMemory:
+    """What a readback works in. `buffers` are the kernel's arguments `identity` and `results`."""
 
-    def __init__(self, queue: Any, witness: Witness) -> None:
-        self._tile = witness.tile
-        self._axis = 1 if witness.tile.use == "a" else 0  # of K, in the tile
-        selector, passes = witness.selector, 1
-        if selector is not None:
-            depth, step = self._tile.shape[self._axis], selector.shape[self._axis]
-            passes = divide_up(depth, step)
-            slices = np.eye(passes * step, depth).reshape(passes, step, depth)
-            slices = slices.transpose(0, 2, 1) if self._axis else slices
-            self._selectors = PlainArea(queue, selector, passes)
-            self._selectors.write(selector.element.cast(slices))
-        self._results = PlainArea(queue, witness.result, passes).write()
-        unused = self._results
-        self.pointers = [(self._selectors if selector else unused).pointer, self._results.pointer]
+    def __init__(self, device: Device, readback: Readback) -> None:
+        self._tile = readback.tile
+        self._k_axis = 1 if self._tile.use == "a" else 0
+        if (identity_tile := readback.identity_tile) is None:
+            self._results = AlignedTiles(device, readback.result_tile)
+            self.buffers = [self._results.buffer] * 2  # the first is not used
+            return
+        # One mad shows only as much of K as a result has columns, or rows.
+        depth, depth_of_a_pass = self._tile.shape[self._k_axis], identity_tile.shape[self._k_axis]
+        passes = ceil(depth / depth_of_a_pass)
+        slices = np.eye(passes * depth_of_a_pass, depth).reshape(passes, depth_of_a_pass, depth)
+        if self._tile.use == "a":
+            slices = slices.transpose(0, 2, 1)
+        identity = AlignedTiles(device, identity_tile, identity_tile.element.cast(slices), passes)
+        self._results = AlignedTiles(device, readback.result_tile, count=passes)
+        self.buffers = [identity.buffer, self._results.buffer]
 
-    def read(self) -> Array:
-        joined = np.concatenate(self._results.read(), axis=self._axis)
+    def read_tile(self) -> Array:
+        joined = np.concatenate(self._results.read(), axis=self._k_axis)
         return joined[: self._tile.rows, : self._tile.cols]

@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from math import prod
 from typing import Any
 
 import numpy as np
 
-from ..case import Context, KernelSource, Mismatch
+from pyjm.testing import Device, KernelSource, Mismatch
+
 from ..oracle.elements import Array
 from ..oracle.scans import Launch, Scan, Table
-from .cxx import entry_point
-from .memory import download, upload
+from .cxx import kernel_name
 
 TYPES: dict[str, tuple[np.dtype[Any], str]] = {
     "int32": (np.dtype(np.int32), "std::int32_t"),
@@ -32,55 +31,78 @@ class ScanKernel:
     operator: str
     type: str
     dimensions: int
-    size: int
+    sub_group_size: int
 
-    @cached_property
-    def stem(self) -> str:
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return TYPES[self.type][0]
+
+    @property
+    def id_prefix(self) -> str:
         return (
             f"scan.{self.call}.{self.scope}.{self.operator}.{self.type}."
-            f"{self.dimensions}d.sg{self.size}"
+            f"{self.dimensions}d.sg{self.sub_group_size}"
         )
 
     @cached_property
     def source(self) -> KernelSource:
         value = TYPES[self.type][1]
-        parameters = (
-            f"const {value} *input, const {value} *init, {value} *values, std::int64_t *ids, "
-            "std::uint32_t *claims, std::uint32_t *sizes, std::uint32_t *needed, "
-            "std::uint32_t rows, std::uint32_t slots, pyjm::kernels::group_scan_mode mode"
-        )
+        parameters = f"""
+            const {value} *input, const {value} *init, {value} *values, std::int64_t *ids,
+            std::uint32_t *claims, std::uint32_t *sizes, std::uint32_t *needed, std::uint32_t rows,
+            std::uint32_t slots, int is_exclusive, int has_init, int length"""
+        function = "scan_items" if self.call == "over" else "scan_range"
         group = "this_sub_group()"
         if self.scope == "work_group":
             group = f"this_item<{self.dimensions}>().get_group()"
-        body = (
-            f"pyjm::kernels::scan_{'items' if self.call == 'over' else 'range'}"
-            f"<{self.dimensions}, sycl::{self.operator}<{value}>, {value}>(pyjm::kernels::{group}, "
-            "input, init, {values, ids, claims, sizes, needed, rows, slots}, mode)"
+        body = f"""
+            using namespace pyjm::kernels;
+            group_scan_mode mode{{}};
+            mode.is_exclusive = is_exclusive;
+            mode.has_init = has_init;
+            mode.length = length;
+            {function}<{self.dimensions}, sycl::{self.operator}<{value}>, {value}>(
+                {group}, input, init, {{values, ids, claims, sizes, needed, rows, slots}}, mode);"""
+        return KernelSource(
+            kernel_name(self.id_prefix),
+            parameters,
+            body,
+            includes=("scan/group_scan.hpp",),
+            sub_group_size=self.sub_group_size,
+            dimensions=self.dimensions,
         )
-        includes = ("scan/group_scan.hpp",)
-        return entry_point(self.stem, parameters, body, self.size, (), includes, self.dimensions)
 
-    def run(self, context: Context, launch: Launch, scan: Scan, inputs: Array) -> Table:
-        """`inputs` has a value for each work-item, or for a joint scan a row a work-group."""
-        queue = context.target.queue
+    def run(self, device: Device, launch: Launch, scan: Scan, inputs: Array) -> Table:
+        """`inputs` has a value for each work-item, or in a joint scan a row for each work-group."""
         # There is room for the worst partition that SYCL allows: one work-item in each sub-group.
-        rows, slots = (launch.items, self.size) if self.scope == "sub_group" else (1, launch.items)
-        length = inputs.shape[1] if self.call == "joint" else 0
-        slots = length + _GUARD_SLOTS if self.call == "joint" else slots
-        shape = prod(launch.global_range) // launch.items, rows, slots
-        zeros = [np.zeros(shape, dtype) for dtype in (inputs.dtype, np.int64, np.uint32)]
-        zeros += [np.zeros(shape[:2], np.uint32), np.zeros(2, np.uint32)]
+        rows, slots = launch.items, self.sub_group_size
+        if self.scope == "work_group":
+            rows, slots = 1, launch.items
+        length = 0
+        if self.call == "joint":
+            length = inputs.shape[1]
+            slots = length + _GUARD_SLOTS
+        shape = launch.work_groups, rows, slots
+        outputs = [
+            device.upload(np.zeros(shape, inputs.dtype)),  # the fields of a Table
+            device.upload(np.zeros(shape, np.int64)),
+            device.upload(np.zeros(shape, np.uint32)),
+            device.upload(np.zeros(shape[:2], np.uint32)),
+            device.upload(np.zeros(2, np.uint32)),  # the rows and slots that the kernel asked for
+        ]
         init = np.array([0 if scan.init is None else scan.init], inputs.dtype)
-        buffers = [upload(queue, each) for each in (inputs, init, *zeros)]
-        mode = np.array([not scan.inclusive, scan.init is not None, length], np.int64)
-        values = [np.uint32(rows).tobytes(), np.uint32(slots).tobytes(), mode.tobytes()]
-        pointers = [buffer.pointer for buffer in buffers]
-        context.kernel.launch(queue, launch.global_range, launch.local_range, [*pointers, *values])
-        *table, needed = map(download, buffers[2:], zeros)
+        device.run(
+            self.source,
+            *(device.upload(inputs), device.upload(init), *outputs),
+            *(rows, slots, not scan.inclusive, scan.init is not None, length),
+            global_range=launch.global_range,
+            local_range=launch.local_range,
+        )
+        *table, needed = (buffer.read() for buffer in outputs)
         if needed[0] > rows or needed[1] > slots:
             raise Mismatch(
                 f"the IDs reach group {needed[0] - 1} and slot {needed[1] - 1}, in a work-group of "
-                f"{launch.items} with sub-groups of at most {self.size}"
+                f"{launch.items} with sub-groups of at most {self.sub_group_size}"
             )
         return Table(*table)
 

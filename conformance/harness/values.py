@@ -1,11 +1,10 @@
 """Inputs with which a wrong address cannot give a right value."""
 
 from collections.abc import Iterator
+from math import ceil
 from typing import Any
 
 import numpy as np
-
-from pyjm._arithmetic import divide_up
 
 from ..oracle.elements import Array, Element
 
@@ -29,10 +28,10 @@ def distinct_values(rng: np.random.Generator, element: Element, count: int) -> A
     return values
 
 
-def fingerprints(
+def distinct_tiles(
     rng: np.random.Generator, element: Element, shape: tuple[int, int]
 ) -> Iterator[tuple[Any, Array]]:
-    """Rounds of a guard value and a tile. No two cells, guards included, agree in every round.
+    """Rounds of a guard value and a tile's values, in which every cell can be told from all others.
 
     One round is enough unless the tile has more cells than its type has values.
     """
@@ -42,7 +41,7 @@ def fingerprints(
         palette = distinct_values(rng, element, count + 1)
         labels, digits = np.divmod(labels, len(palette) - 1)
         yield palette[-1], palette[digits]
-        count = divide_up(count, len(palette) - 1)
+        count = ceil(count / (len(palette) - 1))
         if count == 1:
             return
 

@@ -1,9 +1,9 @@
 """The element types, and the conversions between them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -15,12 +15,16 @@ WORD_BYTES = 4
 @dataclass(frozen=True)
 class Element:
     name: str
-    dtype: np.dtype[Any]  # in memory
+    dtype_name: str  # in memory
+    size: int  # in bytes
     fraction_bits: int = 0  # of a floating-point type, without the leading one
 
-    @property
-    def size(self) -> int:
-        return self.dtype.itemsize
+    @cached_property
+    def dtype(self) -> np.dtype[Any]:
+        if self.dtype_name == "bfloat16":
+            # Importing this takes a second, and listing the cases does not need it.
+            import ml_dtypes  # noqa: F401  (teaches NumPy the name)
+        return np.dtype(self.dtype_name)
 
     @property
     def per_word(self) -> int:
@@ -44,13 +48,13 @@ class Element:
         return round_to_tf32(stored) if self.name == "tf32" else stored
 
 
-BF16 = Element("bf16", np.dtype(ml_dtypes.bfloat16), 7)
-FP16 = Element("fp16", np.dtype(np.float16), 10)
-TF32 = Element("tf32", np.dtype(np.float32), 10)
-FP32 = Element("fp32", np.dtype(np.float32), 23)
-INT8 = Element("int8", np.dtype(np.int8))
-UINT8 = Element("uint8", np.dtype(np.uint8))
-INT32 = Element("int32", np.dtype(np.int32))
+BF16 = Element("bf16", "bfloat16", 2, 7)
+FP16 = Element("fp16", "float16", 2, 10)
+TF32 = Element("tf32", "float32", 4, 10)
+FP32 = Element("fp32", "float32", 4, 23)
+INT8 = Element("int8", "int8", 1)
+UINT8 = Element("uint8", "uint8", 1)
+INT32 = Element("int32", "int32", 4)
 
 ELEMENTS = (BF16, FP16, TF32, FP32, INT8, UINT8, INT32)
 

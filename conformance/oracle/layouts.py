@@ -6,6 +6,14 @@ import numpy as np
 
 from .elements import Array, Element
 
+LAYOUTS = ("row_major", "col_major", "packed")
+
+
+def layouts_of(use: str, element: Element) -> tuple[str, ...]:
+    """The layouts that such a tile can have. The first is the one that hardware uses itself."""
+    packed = ("packed",) if use == "b" and element.per_word > 1 else ()
+    return (*packed, "row_major", "col_major")
+
 
 @dataclass(frozen=True)
 class Tile:
@@ -13,7 +21,7 @@ class Tile:
     element: Element
     rows: int
     cols: int
-    layout: str = "row_major"  # row_major, col_major, packed
+    layout: str = "row_major"
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -1,12 +1,30 @@
 """D = A * B + C, and how far a floating-point result may be from it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from .combinations import Types
-from .elements import FP32, INT32, Array
+from .elements import FP32, INT32, TF32, Array
+from .layouts import Tile, layouts_of
 
 # The K of one 16-bit instruction, after which a 16-bit accumulator may be rounded.
 INSTRUCTION_DEPTH = 16
+
+
+@dataclass(frozen=True)
+class Product:
+    """The types and the shape of one mad."""
+
+    types: Types
+    shape: tuple[int, int, int]  # M, N, K
+
+    def tile(self, operand: str, layout: str | None = None) -> Tile:
+        """Operand a, b, c or d."""
+        m, n, k = self.shape
+        use, rows, cols = {"a": ("a", m, k), "b": ("b", k, n)}.get(operand, ("accumulator", m, n))
+        element = self.types["abcd".index(operand)]
+        return Tile(use, element, rows, cols, layout or layouts_of(use, element)[0])
 
 
 def multiply_add(a: Array, b: Array, c: Array) -> Array:
@@ -40,4 +58,11 @@ def error_bound(types: Types, a: Array, b: Array, c: Array) -> Array:
     if narrowest > FP32.ulp:
         relative *= (1 + narrowest) ** -(-depth // INSTRUCTION_DEPTH)
     bound: Array = (relative - 1) * magnitude(a, b, c)
+    return bound
+
+
+def unrounded_tf32_error_bound(types: Types, a: Array, b: Array, c: Array) -> Array:
+    """For factors that are not yet tf32: each may be rounded, truncated, or used as it is."""
+    widened = (1 + TF32.ulp) ** 2
+    bound: Array = widened * error_bound(types, a, b, c) + (widened - 1) * magnitude(a, b, c)
     return bound

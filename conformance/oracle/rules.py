@@ -1,5 +1,7 @@
 """The restrictions on a load or a store, in Python's unbounded integers."""
 
+from typing import NamedTuple
+
 from .elements import WORD_BYTES, Element
 from .layouts import Placement, Tile
 
@@ -7,6 +9,7 @@ STRIDE_MULTIPLE_BYTES = 8
 MAX_STRIDE_BYTES = 2**24
 LINE_BYTES = 64
 
+# The rules that the oracle restates, under their names in pyjm's findings.
 RULE_NAMES = (
     "stride-multiple",
     "stride-max",
@@ -16,6 +19,22 @@ RULE_NAMES = (
     "column-alignment",
     "width-multiple",
 )
+# The literal rule for row_index is reported, but is not held against an access.
+_WARNINGS = {"row-alignment"}
+
+
+class Verdict(NamedTuple):
+    is_legal: bool
+    broken: set[str]
+
+    def __str__(self) -> str:
+        rules = ", ".join(sorted(self.broken)) or "nothing"
+        return f"{'legal' if self.is_legal else 'illegal'}, breaking {rules}"
+
+
+def verdict_on(tile: Tile, at: Placement, has_block_io: bool) -> Verdict:
+    broken = broken_rules(tile, at, has_block_io)
+    return Verdict(broken <= _WARNINGS, broken)
 
 
 def broken_rules(tile: Tile, at: Placement, has_block_io: bool) -> set[str]:

@@ -52,6 +52,10 @@ class Launch:
     def items(self) -> int:
         return prod(self.local_range)
 
+    @property
+    def work_groups(self) -> int:
+        return prod(self.global_range) // self.items
+
     def members(self) -> Array:
         """Global linear IDs, by work-group linear ID and local linear ID, which SYCL defines."""
         pairs = zip(self.global_range, self.local_range, strict=True)

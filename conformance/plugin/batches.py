@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from pyjm._arithmetic import divide_up
+from pyjm._testing.cases import Case
+from pyjm._testing.kernels import KernelSource
 
-from ..case import Case, KernelSource
 from ..reports.model import Shard
 from .plan import Batch
 
@@ -37,10 +38,14 @@ def kernels_of(cases: Iterable[Case]) -> dict[str, KernelSource]:
 def group_builds(
     kernels: Iterable[KernelSource], is_suspect: Callable[[KernelSource], bool]
 ) -> list[Build]:
-    """The same kernels always give the same builds. Suspects do not share one with the others."""
+    """The same kernels always give the same builds.
+
+    A suspect is a kernel that is expected not to build. It shares no build with the others.
+    """
     groups: dict[object, list[KernelSource]] = defaultdict(list)
     for kernel in kernels:
-        groups[kernel.includes, kernel.sub_group_size, is_suspect(kernel)].append(kernel)
+        surroundings = kernel.includes, kernel.include_dirs, kernel.preamble, kernel.sub_group_size
+        groups[surroundings, is_suspect(kernel)].append(kernel)
     return [build for group in groups.values() for build in _chunks(group, KERNELS_IN_A_BUILD)]
 
 
@@ -87,7 +92,7 @@ def make_batches(
             strays += wanted
     batches = [
         Batch(
-            tuple(kernel.name for kernel in build),
+            tuple(build),
             tuple(case_id for kernel in build for case_id in ids[kernel.name]),
         )
         for build in kept + group_builds(strays, is_suspect)

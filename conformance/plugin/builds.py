@@ -1,17 +1,23 @@
 """Compiles kernels together, and finds the one to blame when that goes wrong."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
 from typing import Literal, TypeVar
 
+from pyjm._compiler import user_headers
 from pyjm._compiler.source import Source
-from pyjm._compiler.translation import translate
+from pyjm._compiler.translation import is_translated, translate
 from pyjm._devices.backends import BACKENDS
 from pyjm._errors import CompileError, DeviceError, DiskFullError
+from pyjm._testing.cases import Case
+from pyjm._testing.kernels import KernelSource
 
-from ..case import KernelSource
-from .batches import Build, split_evenly
-from .plan import Settings
+from .batches import Build, group_builds, kernels_of, make_batches, split_evenly
+from .known_gaps import gaps_of_kernel
+from .plan import Batch, Settings
+from .receipts import definition_of
 from .workspace import Failure, WorkerFiles, Workspace, shortened
 
 # Halving would cost a hanging compiler's timeout seven times; this costs it three times.
@@ -22,17 +28,54 @@ Result = TypeVar("Result")
 
 class BuildFailed(Exception):
     def __init__(self, failure: Failure) -> None:
-        super().__init__(failure.message)
+        super().__init__(f"{failure.message}\n{failure.log}".strip())
         self.failure = failure
 
 
 def source_of(build: Build, arch: str, backend: str) -> Source:
-    return BACKENDS[backend].source(
-        "\n".join(kernel.definition for kernel in build),
-        arch=arch,
-        includes=build[0].includes,
-        sub_group_size=build[0].sub_group_size,
+    """One translation unit. The kernels of a build differ in nothing but their definitions."""
+    first = build[0]
+    head, options = _head_and_options(
+        tuple(first.includes), tuple(first.include_dirs), first.preamble
     )
+    body = "\n".join([head, *map(definition_of, build)])
+    return BACKENDS[backend].source(
+        body, arch=arch, sub_group_size=first.sub_group_size, options=options
+    )
+
+
+@cache
+def _head_and_options(
+    includes: tuple[str, ...], include_dirs: tuple[str | Path, ...], preamble: str
+) -> tuple[str, list[str]]:
+    lines = [
+        "#define PYJM_WORKAROUNDS 0",  # a case judges the compiler, so none may stand between them
+        *(f"#include <{name}>" for name in includes),
+        preamble,
+    ]
+    options = [f"-I{Path(folder).absolute()}" for folder in include_dirs]
+    # The cache knows only pyjm's own headers. The stamp changes with any other that is included.
+    return "\n".join([*lines, user_headers.stamp("\n".join(lines), options)]), options
+
+
+def builds_of(whole_level: Sequence[Case], settings: Settings) -> list[Build]:
+    """They come from the whole level, so that any selection finds the same ones in the cache."""
+    return group_builds(kernels_of(whole_level).values(), partial(_has_known_gap, settings))
+
+
+def plan_batches(
+    selected: Sequence[Case], builds: Sequence[Build], settings: Settings
+) -> tuple[Batch, ...]:
+    return make_batches(
+        selected,
+        builds,
+        is_cached=lambda build: is_translated(source_of(build, settings.arch, settings.backend)),
+        is_suspect=partial(_has_known_gap, settings),
+    )
+
+
+def _has_known_gap(settings: Settings, kernel: KernelSource) -> bool:
+    return bool(gaps_of_kernel(kernel, settings))
 
 
 class Builder:
@@ -79,7 +122,7 @@ class Builder:
                 if len(build) == 1:
                     raise
             # If the headers or the compiler are broken, there is no culprit to look for.
-            empty = replace(kernel, name="empty", definition="PYJM_KERNEL(1) empty() {}")
+            empty = replace(kernel, name="empty", parameters="", body="")
             self._translate_all([empty])
             parts = split_evenly(build, _PARTS_OF_A_FAILED_BUILD)
             build = next(part for part in parts if kernel in part)
@@ -90,4 +133,6 @@ class Builder:
 
     def _translate_all(self, build: Build) -> tuple[Source, dict[str, bytes]]:
         source = source_of(build, self._settings.arch, self._settings.backend)
-        return source, self.attempt("source", (source.text,), lambda: translate(source))
+        return source, self.attempt(
+            "source", (source.text, *source.options), lambda: translate(source)
+        )

@@ -1,65 +1,167 @@
-"""Every case of the suite, for a profile and a level. Listing them needs no device."""
+"""Every case of some test modules, for a profile and a level. Listing them needs no device."""
 
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from types import ModuleType
 
-from pyjm._hardware.profiles import profile_named
+from pyjm._testing.cases import Case, CaseSource
+from pyjm._testing.kernels import KernelSource
+from pyjm._wording import shown, suggestion
 
-from .. import test_annotated_ptr as annotated_ptr
-from .. import test_apply as apply
-from .. import test_clipping as clipping
-from .. import test_combinations as combinations
-from .. import test_copy as copy
-from .. import test_fallback as fallback
-from .. import test_fill as fill
-from .. import test_mad as mad
-from .. import test_prefetch as prefetch
-from .. import test_scans as scans
-from .. import test_tf32 as tf32
-from .. import test_tile_arrays as tile_arrays
-from .. import test_verdicts as restrictions
-from ..case import Case
-from ..oracle.combinations import ENGINES
-from ..sweeps import loads_and_stores as load_store
-from ..sweeps.sweep import EmptyCell, Sweep
+from ..specifications import name_in_reports
+from .functions import CaseFunction, Function, case_functions
+from .modules import SUITE_FOLDER, describe_error, suite_modules
 
-Level = Literal["quick", "full"]
+LEVELS = ("quick", "full")
 
-_MODULES = (
-    restrictions,
-    combinations,
-    load_store,
-    annotated_ptr,
-    clipping,
-    fallback,
-    prefetch,
-    mad,
-    tile_arrays,
-    fill,
-    apply,
-    copy,
-    tf32,
-    scans,
+# Cases are listed by the first part of their ID, in this order, with any other part last.
+_ORDER = (
+    "restrictions combinations load store annotated_ptr clipping fallback prefetch mad tile_arrays "
+    "fill apply copy tf32 scan"
 )
+_RANKS = {name: rank for rank, name in enumerate(_ORDER.split())}
+
+Cell = tuple[str, str]
 
 
-def _entries(arch: str, level: str) -> Iterator[Case | EmptyCell]:
-    name = profile_named(arch).name
-    if name not in ENGINES:
-        raise ValueError(f"the suite has no cases for {name}; it covers {', '.join(ENGINES)}")
-    if level not in ("quick", "full"):
-        raise ValueError(f"level {level!r} does not exist; use 'quick' or 'full'")
-    sweep = Sweep(name, ENGINES[name], quick=level == "quick")
-    for module in _MODULES:
-        yield from module.cases(sweep)
+class Catalogue:
+    """A source of cases is called when its cases are first needed, and only once."""
+
+    def __init__(self, modules: Sequence[ModuleType], arch: str, level: str) -> None:
+        self._arch, self._level = arch, level
+        self.tests = {test.function: test for module in modules for test in case_functions(module)}
+        self._tests_of_source: dict[CaseSource, list[CaseFunction]] = {}
+        for test in self.tests.values():
+            self._tests_of_source.setdefault(test.source, []).append(test)
+        self._assigned: dict[CaseSource, list[tuple[Case, CaseFunction]]] = {}
+        self._empty_cells: dict[Cell, str] = {}
+
+    @cached_property
+    def cases(self) -> list[Case]:
+        """Always in the same order, in which the cases of a kernel are together."""
+        cases = [case for source in self._tests_of_source for case, _ in self._cases_from(source)]
+        _require_distinct(cases)
+        return sorted(cases, key=lambda case: _rank(module_of(case)))
+
+    def cases_of(self, function: Function) -> list[Case]:
+        if (test := self.tests.get(function)) is None:
+            raise ValueError(
+                f"{function.__qualname__} must be a function at the top of its module, with a name "
+                "that starts with `test`. Move it out of its class, or rename it."
+            )
+        return [case for case, owner in self._cases_from(test.source) if owner is test]
+
+    @cached_property
+    def test_by_case_id(self) -> dict[str, CaseFunction]:
+        pairs = (pair for source in self._tests_of_source for pair in self._cases_from(source))
+        return {case.id: test for case, test in pairs}
+
+    @property
+    def empty_cells(self) -> dict[Cell, str]:
+        """Each cell of the coverage matrix that has no case, and why."""
+        for source in self._tests_of_source:
+            self._cases_from(source)
+        by_module = sorted(self._empty_cells, key=lambda cell: _rank(cell[0].partition(":")[0]))
+        return {cell: self._empty_cells[cell] for cell in by_module}
+
+    @cached_property
+    def citations(self) -> dict[str, str]:
+        """Each rule that a case may cite, with its section and its wording."""
+        of_suite = [test for module in suite_modules() for test in case_functions(module)]
+        citations: dict[str, str] = {}
+        for test in (*of_suite, *self.tests.values()):
+            if not test.rule or test.section is None:
+                continue
+            if citations.setdefault(test.rule, test.citation) != test.citation:
+                raise ValueError(
+                    f"{test} defines the rule {test.rule!r} a second time. To cite that rule, "
+                    f"write @rule({test.rule!r}) with no section."
+                )
+        return citations
+
+    def _cases_from(self, source: CaseSource) -> list[tuple[Case, CaseFunction]]:
+        if source not in self._assigned:
+            tests = self._tests_of_source[source]
+            cases = []
+            for entry in self._call(source, tests[0]):
+                if isinstance(entry, Case):
+                    cases.append(entry)
+                elif hasattr(entry, "cell") and hasattr(entry, "reason"):  # sweeps' EmptyCell
+                    self._empty_cells[entry.cell] = entry.reason
+                else:
+                    raise TypeError(f"the cases of {tests[0]} include {shown(entry)}, not a Case.")
+            self._assigned[source] = assigned = [self._assign(case, tests) for case in cases]
+            _require_same_arguments(assigned)
+        return self._assigned[source]
+
+    def _call(self, source: CaseSource, test: CaseFunction) -> list[object]:
+        try:
+            return list(source(self._arch, self._level))
+        except Exception as error:
+            if test.file.parent == SUITE_FOLDER:
+                raise
+            cause = describe_error(error, test.file)
+            raise ValueError(f"the cases of {test} cannot be listed: {cause}") from None
+
+    def _assign(self, case: Case, tests: list[CaseFunction]) -> tuple[Case, CaseFunction]:
+        """Finds the one test that runs the case, and fills in the case's rule and cell."""
+        rule = case.rule and name_in_reports(case.rule)
+        takers = tests
+        if rule:
+            takers = [it for it in tests if it.rule == rule] or [it for it in tests if not it.rule]
+        if len(takers) != 1:
+            raise ValueError(
+                f"{len(takers)} tests would run the case {case.id}, whose rule is {rule!r}. Give "
+                f"the case the rule of exactly one of these: {', '.join(map(str, tests))}."
+            )
+        test = takers[0]
+        rule = rule or test.rule
+        if rule and rule not in self.citations:
+            raise ValueError(
+                f"{test} cites the unknown rule {rule!r}.{suggestion(rule, self.citations)} To "
+                f"define a new one, give its place in a specification: @rule({rule!r}, SECTION)."
+            )
+        if case.rule != rule or case.cell is None:
+            cell = case.cell or (f"{module_of(case)}: {test.function.__name__}", "all")
+            case = replace(case, rule=rule, cell=cell)
+        return case, test
 
 
-def cases(arch: str, level: Level) -> list[Case]:
-    """Always in the same order, with the cases of a kernel together within a module."""
-    return [entry for entry in _entries(arch, level) if isinstance(entry, Case)]
+def suite(arch: str, level: str) -> Catalogue:
+    return Catalogue(suite_modules(), arch, level)
 
 
-def empty_cells(arch: str) -> dict[tuple[str, str], str]:
-    """Each cell of the sweep that the full level has no case for, and why."""
-    entries = _entries(arch, "full")
-    return {entry.cell: entry.reason for entry in entries if isinstance(entry, EmptyCell)}
+def module_of(case: Case) -> str:
+    return case.id.partition(".")[0]
+
+
+def _rank(module: str) -> int:
+    return _RANKS.get(module, len(_RANKS))
+
+
+def _require_same_arguments(assigned: Iterable[tuple[Case, CaseFunction]]) -> None:
+    """A function's parameter is filled by all of its cases, or by none, as a fixture is."""
+    firsts: dict[Function, tuple[Case, set[str]]] = {}
+    for case, test in assigned:
+        given = {*case.arguments, *(["kernel"] if case.kernel else [])}.intersection(
+            test.parameters
+        )
+        first, given_first = firsts.setdefault(test.function, (case, given))
+        if given != given_first:
+            name = min(given ^ given_first)
+            lacking = first if name in given else case
+            raise ValueError(f"the case {lacking.id} has no {name!r}, which {test} takes. Add it.")
+
+
+def _require_distinct(cases: Iterable[Case]) -> None:
+    ids: set[str] = set()
+    kernels: dict[str, KernelSource] = {}
+    for case in cases:
+        if case.id.lower() in ids:
+            raise ValueError(f"two cases have the ID {case.id}. Give each an ID of its own.")
+        ids.add(case.id.lower())
+        if kernel := case.kernel:
+            first = kernels.setdefault(kernel.name, kernel)
+            if first is not kernel and first != kernel:
+                raise ValueError(f"two different kernels are named {kernel.name}. Rename one.")

@@ -1,17 +1,19 @@
 """Kernels that the native compiler is known not to build."""
 
-from pyjm._hardware.gaps import Gap, find_gaps
-from pyjm._hardware.operation import TileOperation
+from pyjm._devices.backends import BACKENDS
+from pyjm._hardware.gaps import Gap
+from pyjm._hardware.operation import Operation, TileOperation
+from pyjm._hardware.vocabulary import Form, Kind
+from pyjm._testing.kernels import KernelSource
 
-from ..case import KernelSource
 from ..reports.model import SUCCESSES, Record
 from .plan import Settings
 
 
 def gaps_of_kernel(kernel: KernelSource | None, settings: Settings) -> list[Gap]:
-    if kernel is None or settings.backend != "native":
+    if kernel is None:
         return []
-    return find_gaps(settings.arch, kernel.operations)
+    return BACKENDS[settings.backend].gaps(settings.arch, kernel.calls)
 
 
 def excused_by_gap(record: Record, kernel: KernelSource | None, settings: Settings) -> Record:
@@ -30,11 +32,13 @@ def _describes(gap: Gap, failure: Record) -> bool:
 
 def is_switched_off(kernel: KernelSource | None, settings: Settings) -> bool:
     """Without 2D block messages, the driver has no checked access and no prefetch by design."""
-    if kernel is None or settings.backend != "native":
+    if kernel is None or settings.allows_block_io:
         return False
-    return not settings.allows_block_io and any(
-        isinstance(operation, TileOperation)
-        and (operation.kind == "prefetch" or operation.form == "checked")
-        and operation.kind != "fill"
-        for operation in kernel.operations
-    )
+    uses_engine = BACKENDS[settings.backend].uses_matrix_engine
+    return uses_engine and any(map(_needs_block_io, kernel.calls))
+
+
+def _needs_block_io(operation: Operation) -> bool:
+    if not isinstance(operation, TileOperation) or operation.kind == Kind.FILL:
+        return False
+    return operation.kind == Kind.PREFETCH or operation.form == Form.CHECKED

@@ -6,19 +6,22 @@ import platform
 from collections.abc import Sequence
 
 import pyjm
+from pyjm._compiler import cache
 from pyjm._compiler.client import driver_environment, stop_compiler
 from pyjm._compiler.source import read_headers_digest
 from pyjm._compiler.translation import runtime_version, translate
 from pyjm._console import plain_console
 from pyjm._devices import discovery, host_gpus
-from pyjm._devices.backends import BACKENDS
+from pyjm._devices.backends import BACKENDS, NATIVE
 from pyjm._devices.target import Target
 from pyjm._errors import CompileError, DeviceError
 from pyjm._oneapi.libraries import dpctl
 
+from ..harness.cxx import KERNEL_FOLDER
 from ..reports.model import Device
 
 LOAD_STORE_OPT = "IGC_JointMatrixLoadStoreOpt"
+LOAD_STORE_OPTS = ("0", "1", "2", "3")
 _NO_DRIVER_CACHES = {"NEO_CACHE_PERSISTENT": "0", "SYCL_CACHE_PERSISTENT": "0"}
 _NATIVE, _EMULATED = b"NATIVE__", b"EMULATED"
 _OVERLOADS_PROBE = f"""PYJM_KERNEL(1) probe(std::uint64_t *answer) {{
@@ -30,7 +33,7 @@ _OVERLOADS_PROBE = f"""PYJM_KERNEL(1) probe(std::uint64_t *answer) {{
 
 def choose_targets(names: Sequence[str], arch: str | None, backend: str) -> list[Target]:
     if not names or any(map(_means_all, names)):
-        _look_for_lost_gpus(is_fatal=bool(names) or backend == "native")
+        _look_for_lost_gpus(is_fatal=bool(names) or backend == NATIVE.name)
     chosen: list[object] = []
     for name in names:
         chosen += _every_gpu_tile() if _means_all(name) else [name]
@@ -68,9 +71,10 @@ def _look_for_lost_gpus(*, is_fatal: bool) -> None:
 
 def _target(device: object, arch: str | None, backend: str) -> Target:
     target = Target(device, arch, backend)
-    if backend == "auto" and target.device.is_gpu and discovery.hardware_of(target.device).profile:
+    should_have_engine = target.device.is_gpu and discovery.hardware_of(target.device).profile
+    if backend not in BACKENDS and should_have_engine:
         # A driver so broken that it hides the matrix engine must not pass as portable.
-        return Target(target.queue, arch, "native")
+        return Target(target.queue, arch, NATIVE.name)
     return target
 
 
@@ -93,6 +97,14 @@ def describe(target: Target) -> Device:
     )
 
 
+def load_store_opt(flag: str | None) -> int | None:
+    """The driver obeys the variable whoever set it, so the run has to know."""
+    value = flag or os.environ.get(LOAD_STORE_OPT, "").strip()
+    if value and value not in LOAD_STORE_OPTS:
+        raise ValueError(f"{LOAD_STORE_OPT} is {value!r}. Unset it, or set it to 0 to 3.")
+    return int(value) if value else None
+
+
 def driver_settings(has_gpu: bool, load_store_opt: int | None) -> dict[str, str]:
     """The workers' environment. On a GPU, a cache would hide the compiler that is under test."""
     settings = dict(_NO_DRIVER_CACHES) if has_gpu else {}
@@ -107,9 +119,10 @@ def compiler_variables() -> dict[str, str]:
 
 
 def versions() -> dict[str, str]:
+    suite_headers = [path.read_bytes() for path in sorted(KERNEL_FOLDER.rglob("*.hpp"))]
     return {
         "pyjm": pyjm.__version__,
-        "pyjm headers": read_headers_digest()[:16],
+        "pyjm headers": cache.key_of(read_headers_digest(), suite_headers)[:16],
         # The run-time SYCL compiler is a part of the runtime's package.
         "SYCL runtime": runtime_version(),
         "SYCL compiler": f"DPC++ {runtime_version()}",
@@ -121,7 +134,7 @@ def versions() -> dict[str, str]:
 
 def whose_offset_overloads(arch: str, backend: str) -> str:
     """Read from a kernel's SPIR-V, which needs no device and can hang none."""
-    if backend == "portable":
+    if not BACKENDS[backend].uses_matrix_engine:
         return "emulated"
     source = BACKENDS[backend].source(_OVERLOADS_PROBE, arch=arch, includes=["pyjm/matrix.hpp"])
     try:

@@ -1,19 +1,27 @@
-"""What the controller decides before any worker starts, and what workers read."""
+"""The settings of a run, and its cases in batches. Workers read these from the controller."""
 
+import math
+import re
 from dataclasses import dataclass
+
+from pyjm._testing.cases import Case
+from pyjm._testing.kernels import KernelSource
 
 
 @dataclass(frozen=True)
 class Settings:
-    catalogue: str  # the module with `cases` and `empty_cells`; each worker imports it anew
     arch: str
     backend: str
     level: str
-    compile_only: bool
-    seed: int
-    load_store_opt: int | None
-    case_timeout: float
-    build_timeout: float
+    files: tuple[str, ...] = ()  # a user's own test modules, which take the suite's place
+    compile_only: bool = False
+    seed: int = 0
+    load_store_opt: int | None = None
+    case_timeout: float = math.inf
+    build_timeout: float = math.inf
+    # On a GPU the driver's compiler is under test, so `pyjm conform` calls it for every kernel,
+    # with no cache. It may abort its process, which only a supervised worker can afford.
+    rebuilds_on_gpus: bool = False
 
     @property
     def allows_block_io(self) -> bool:
@@ -24,8 +32,8 @@ class Settings:
 class Batch:
     """Cases that go to one worker together, and the kernels of their shared build."""
 
-    kernels: tuple[str, ...]
-    cases: tuple[str, ...]
+    kernels: tuple[KernelSource, ...]
+    cases: tuple[str, ...]  # their IDs
 
 
 @dataclass(frozen=True)
@@ -33,7 +41,16 @@ class Plan:
     settings: Settings
     devices: tuple[str, ...]
     batches: tuple[Batch, ...]
+    test_files: tuple[str, ...]  # those that pytest has to collect
+    kernel_cases: tuple[Case, ...] = ()  # under --compile-only, these are all the cases
 
     def case_ids(self) -> list[str]:
         """In the order of the pytest items that every worker collects."""
         return [case_id for batch in self.batches for case_id in batch.cases]
+
+
+def parse_seed(text: str) -> int:
+    match = re.fullmatch(r"(0x[0-9a-f]{1,16})|(\d{1,20})", text.strip().lower())
+    if not match:
+        raise ValueError(f"the seed {text!r} is not a whole number from 0 to 2^64")
+    return int(match[0], 16 if match[1] else 10)

@@ -90,17 +90,15 @@ class WorkerFiles:
 
 
 class Workspace:
-    PLAN_FILE = "plan"
-
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.plan_file = folder / self.PLAN_FILE
+        self._plan_file = folder / "plan"
 
     def write_plan(self, plan: Plan) -> None:
-        self.plan_file.write_bytes(pickle.dumps(plan))
+        self._plan_file.write_bytes(pickle.dumps(plan))
 
     def read_plan(self) -> Plan:
-        plan: Plan = pickle.loads(self.plan_file.read_bytes())
+        plan: Plan = pickle.loads(self._plan_file.read_bytes())
         return plan
 
     def files_of(self, worker: str) -> WorkerFiles:

@@ -109,6 +109,7 @@ class Report:
     simulated: bool = False  # its device is the virtual PVC
     strict: bool = False  # no excuse counts
     level: str = ""
+    files: tuple[str, ...] = ()  # the user's own test modules, if they took the suite's place
     keyword: str = ""
     selection: str = ""  # a digest of the selected case IDs, the same in every shard
     shard: Shard | None = None
@@ -197,7 +198,7 @@ class Report:
     def command_for(self, record: Record) -> str:
         """The shell command that runs one case again, as this run did."""
         words = ["pyjm", "simulate", "--"] if self.simulated else []
-        words += ["pyjm", "conform"]
+        words += ["pyjm", "conform", *self.files]
         if self.compile_only:
             words += ["--compile-only"]
         else:

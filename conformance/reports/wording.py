@@ -2,6 +2,7 @@
 
 import re
 
+from pyjm._devices.backends import PORTABLE
 from pyjm._wording import counted
 
 from .model import Record, Report
@@ -19,6 +20,11 @@ def duration(seconds: float) -> str:
     return f"{seconds:.1f} s" if seconds < 120 else f"{seconds / 60:.1f} min"
 
 
+def _is_portable(report: Report) -> bool:
+    """A report is data, and may name a back end that this release does not have."""
+    return report.backend == PORTABLE.name
+
+
 def facts(report: Report) -> list[tuple[str, str]]:
     """What ran where, as labelled lines."""
     lines = [
@@ -33,11 +39,12 @@ def facts(report: Report) -> list[tuple[str, str]]:
         overloads = _OVERLOADS.get(report.offset_overloads, report.offset_overloads)
         lines.append(("Offset overloads", overloads))
     if report.load_store_opt is not None:
-        note = "" if report.backend == "native" else " (no effect on the portable back end)"
+        note = " (no effect on the portable back end)" if _is_portable(report) else ""
         lines.append(("Load/store opt", f"{report.load_store_opt}{note}"))
     if report.strict:
         lines.append(("Strict", "no excuse counts, so an xfail fails the run"))
-    selection = [f"level {report.level}"] if report.level else []
+    selection = list(report.files)
+    selection += [f"level {report.level}"] if report.level else []
     selection += [f"-k {report.keyword!r}"] if report.keyword else []
     selection += [f"shard {report.shard}"] if report.shard else []
     planned = counted(report.planned or len(report.cases), "case")
@@ -50,12 +57,12 @@ def scope(report: Report) -> str:
     if report.compile_only:
         return "Nothing ran: these kernels were only compiled, which says nothing of their results."
     if report.simulated:
-        judged = "pyjm's portable code" if report.backend == "portable" else "the native back end"
+        judged = "pyjm's portable code" if _is_portable(report) else "the native back end"
         return (
             f"This run was simulated. It judges Intel's graphics compiler and {judged}, and says "
             "nothing of silicon, rounding inside dpas, races or speed."
         )
-    if report.backend == "portable":
+    if _is_portable(report):
         return "A portable run judges pyjm, not matrix hardware: no matrix engine was used."
     return "A native run judges the device's matrix hardware, its driver and the SYCL compiler."
 

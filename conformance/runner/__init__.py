@@ -1,1 +1,1 @@
-"""Runs the catalogue on pytest-xdist workers, and outlives whatever happens to them."""
+"""What `pyjm conform` adds to pytest: workers that may crash or hang, shards and the journal."""

@@ -7,50 +7,49 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from pyjm._compiler.disk_space import disk_full_error, is_disk_full
-from pyjm._compiler.translation import is_translated
 from pyjm._simulator.driver_reports import DEVICE_NAME
 
-from ..case import KernelSource
-from ..citations import RULES
+from ..oracle.combinations import ENGINES
 from ..plugin import machine
-from ..plugin.batches import group_builds, kernels_of, make_batches, take_shard
-from ..plugin.builds import source_of
-from ..plugin.known_gaps import gaps_of_kernel
+from ..plugin.batches import kernels_of, take_shard
+from ..plugin.builds import builds_of, plan_batches
+from ..plugin.catalogue import Catalogue, suite
+from ..plugin.functions import other_tests
+from ..plugin.modules import modules_to_run
 from ..plugin.plan import Plan, Settings
 from ..reports.expectations import Expectations
 from ..reports.journal import Journal
 from ..reports.model import Device, EmptyCell, Report, Shard, selection_digest
+from . import compile_only
 from .interruption import Interruption
 from .progress import shown_progress
 from .results import STILL_RUNNING, Results
 from .resume import journal_path
-from .selection import Selection, catalogue_named, one_for_each_kernel
+from .selection import Selection, one_for_each_kernel
 from .session import environment, run_plan
 
 
 class Run:
     def __init__(self, settings: Settings, selection: Selection, shard: Shard | None) -> None:
         self._settings, self._selection, self._shard = settings, selection, shard
-        self._catalogue = catalogue_named(settings.catalogue)
-        whole_level = self._catalogue.cases(settings.arch, settings.level)
-        # From the whole level, so that another selection finds the same builds in the cache.
-        self._builds = group_builds(kernels_of(whole_level).values(), self._is_suspect)
+        self._modules = modules_to_run(settings.files)
+        self._catalogue = Catalogue(self._modules, settings.arch, settings.level)
+        whole_level = self._catalogue.cases
+        self._builds = builds_of(whole_level, settings)
         selected = selection.apply(whole_level, compile_only=settings.compile_only)
         self._digest = selection_digest(case.id for case in selected)
         self.cases = take_shard(selected, self._builds, shard) if shard else selected
         self.level = settings.level
         self.is_empty = not selected  # unlike a shard, which may rightly have no case
         self.hint = "" if selected else selection.hint(whole_level)  # why nothing is selected
+        self.other_tests = [name for module in self._modules for name in other_tests(module)]
         self.signal = 0  # the one that ended the run
-
-    def _is_suspect(self, kernel: KernelSource) -> bool:
-        return bool(gaps_of_kernel(kernel, self._settings))
 
     def blank_report(self, devices: Sequence[Device], *, strict: bool) -> Report:
         settings = self._settings
         used_rules = {case.rule for case in self.cases}
         # The quick level samples the sweep, so most of its cells are empty for no other reason.
-        empty_cells = self._catalogue.empty_cells(settings.arch) if settings.level == "full" else {}
+        empty_cells = self._catalogue.empty_cells if settings.level == "full" else {}
         return Report(
             arch=settings.arch,
             backend=settings.backend,
@@ -60,6 +59,7 @@ class Run:
             simulated=any(device.name == DEVICE_NAME for device in devices),
             strict=strict,
             level=settings.level,
+            files=settings.files,
             keyword=self._selection.keyword,
             selection=self._digest,
             shard=self._shard,
@@ -73,9 +73,7 @@ class Run:
             planned=len(self.cases) * len(devices),
             kernels=len(kernels_of(self.cases)),
             rules={
-                key: f"{citation.section}: {citation.wording}"
-                for key, citation in RULES.items()
-                if key in used_rules
+                rule: text for rule, text in self._catalogue.citations.items() if rule in used_rules
             },
             empty_cells=tuple(EmptyCell(*cell, reason) for cell, reason in empty_cells.items()),
             cases=(),
@@ -113,20 +111,17 @@ class Run:
         return replace(report, stale_expectations=expectations.stale(report.cases, self._every_id))
 
     def _plan(self, so_far: Report) -> Plan:
-        arch, backend = self._settings.arch, self._settings.backend
-        batches = make_batches(
-            self.cases,
-            self._builds,
-            is_cached=lambda build: is_translated(source_of(build, arch, backend)),
-            is_suspect=self._is_suspect,
-        )
-        return Plan(self._settings, tuple(device.id for device in so_far.devices), batches)
+        settings, devices = self._settings, tuple(device.id for device in so_far.devices)
+        batches = plan_batches(self.cases, self._builds, settings)
+        if settings.compile_only:
+            return Plan(settings, devices, batches, (compile_only.__file__,), tuple(self.cases))
+        files = {self._catalogue.test_by_case_id[case.id].file for case in self.cases}
+        return Plan(settings, devices, batches, tuple(map(str, sorted(files))))
 
     def _every_id(self) -> list[str]:
-        """Of both levels and both kinds of run, since one expectations file can serve them all."""
-        cases = [
-            case
-            for level in dict.fromkeys([self._settings.level, "full"])
-            for case in self._catalogue.cases(self._settings.arch, level)
-        ]
+        """Of both levels and every kind of run, since one expectations file can serve them all."""
+        arch = self._settings.arch
+        cases = self._catalogue.cases + Catalogue(self._modules, arch, "full").cases
+        if self._settings.files and arch in ENGINES:
+            cases += suite(arch, "full").cases
         return [case.id for case in cases + one_for_each_kernel(cases)]

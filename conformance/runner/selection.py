@@ -1,29 +1,14 @@
 """Which cases a run takes from the catalogue."""
 
-import importlib
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol, cast
 
-from _pytest.mark.expression import Expression  # pytest's -k, without collecting every case
-
+from pyjm._testing.cases import Case
 from pyjm._wording import closest, suggestion
 
-from ..case import Case
-
-CATALOGUE = "pyjm.conformance.plugin.catalogue"
-LEVELS = ("quick", "full")
-
-
-class Catalogue(Protocol):
-    def cases(self, arch: str, level: str) -> list[Case]: ...
-
-    def empty_cells(self, arch: str) -> dict[tuple[str, str], str]: ...
-
-
-def catalogue_named(module: str) -> Catalogue:
-    return cast(Catalogue, importlib.import_module(module))
+from ..plugin.catalogue import module_of
+from .keywords import matcher_of, words_of
 
 
 def one_for_each_kernel(cases: Iterable[Case]) -> list[Case]:
@@ -31,8 +16,10 @@ def one_for_each_kernel(cases: Iterable[Case]) -> list[Case]:
     firsts: dict[str, Case] = {}
     for case in cases:
         if case.kernel and case.kernel.name not in firsts:
-            kernel_id = f"{case.id.partition('.')[0]}.kernel.{case.kernel.name}"
-            firsts[case.kernel.name] = replace(case, id=kernel_id, interpretation=None)
+            kernel_id = f"{module_of(case)}.kernel.{case.kernel.name}"
+            firsts[case.kernel.name] = replace(
+                case, id=kernel_id, arguments={}, interpretation=None
+            )
     return list(firsts.values())
 
 
@@ -46,7 +33,7 @@ class Selection:
         kernels = one_for_each_kernel(cases) if compile_only else []
         self._require_known([case.id for case in (*cases, *kernels)])
         exact = {case_id.lower() for case_id in self.exact_ids}
-        matches = _keyword_matcher(self.keyword)
+        matches = matcher_of(self.keyword)
 
         def is_chosen(*ids: str) -> bool:
             is_named = not exact or any(case_id.lower() in exact for case_id in ids)
@@ -66,8 +53,7 @@ class Selection:
         """Sentences on the words of -k that no ID holds."""
         ids = "\n".join(case.id for case in cases).lower()
         parts = set(re.split(r"[.\n]", ids))
-        words = re.findall(r"[^\s()]+", self.keyword.lower())
-        absent = [word for word in words if word not in ids and word not in ("and", "or", "not")]
+        absent = [word for word in words_of(self.keyword) if word not in ids]
         return "".join(f" No ID has {word!r}.{suggestion(word, parts)}" for word in absent)
 
     def _require_known(self, ids: Sequence[str]) -> None:
@@ -80,20 +66,3 @@ class Selection:
                     + (f"Did you mean {close}? " if close else "")
                     + "--list shows the IDs, and --level full has them all."
                 )
-
-
-def _keyword_matcher(keyword: str) -> Callable[[str], bool]:
-    if not keyword.strip():
-        return lambda _: True
-
-    def matches(text: str) -> bool:
-        return expression.evaluate(lambda word, /, **_: word.lower() in text.lower())
-
-    try:
-        expression = Expression.compile(keyword)
-    except Exception as error:  # its class depends on pytest's version
-        raise ValueError(
-            f"-k {keyword!r} is not an expression: {getattr(error, 'msg', error)}. Join parts of "
-            "case IDs with and, or, not and parentheses, as in -k 'offset and not packed'."
-        ) from None
-    return matches

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from ..case import Case
+from pyjm._testing.cases import Case
+
 from ..plugin.plan import Plan
 from ..plugin.workspace import Workspace
 from .results import Results
@@ -22,7 +23,7 @@ _MOST_WORKERS_A_DEVICE = 8
 _BYTES_A_WORKER = 3 << 30
 _UNUSED_PLUGINS = (
     "cacheprovider capture doctest faulthandler junitxml logging pastebin stepwise terminal "
-    "threadexception tmpdir unittest unraisableexception warnings"
+    "threadexception unittest unraisableexception warnings"
 )
 
 
@@ -52,7 +53,7 @@ def run_plan(plan: Plan, cases: Mapping[str, Case], results: Results, workers: i
             supervisor = Supervisor(plan, cases, scheduler, workspace, results)
             try:
                 with _every_moment(supervisor.kill_overdue, results.checkpoint):
-                    status = _run_pytest(workspace, scheduler, supervisor)
+                    status = _run_pytest(plan, workspace, scheduler, supervisor)
             finally:
                 supervisor.kill_all()
             if supervisor.error:
@@ -62,13 +63,18 @@ def run_plan(plan: Plan, cases: Mapping[str, Case], results: Results, workers: i
     return "pytest ended early"
 
 
-def _run_pytest(workspace: Workspace, scheduler: BatchScheduler, supervisor: Supervisor) -> int:
+def _run_pytest(
+    plan: Plan, workspace: Workspace, scheduler: BatchScheduler, supervisor: Supervisor
+) -> int:
     configuration = workspace.folder / "pytest.ini"
     configuration.write_text("[pytest]\n")
-    arguments = [str(workspace.plan_file), "-c", str(configuration), "--noconftest"]
+    # pytest looks into each folder from this one down to a test file.
+    root = os.path.commonpath([Path(file).parent for file in plan.test_files])
+    arguments = [*plan.test_files, f"--rootdir={root}", f"--confcutdir={root}"]
+    arguments += ["-c", str(configuration), "--noconftest"]
     arguments += ["--assert=plain", "--dist=load", f"--max-worker-restart={sys.maxsize}"]
     plugins = [f"no:{name}" for name in _UNUSED_PLUGINS.split()]
-    for plugin in [*plugins, "xdist.plugin", f"{__package__}.worker"]:
+    for plugin in [*plugins, "xdist.plugin", "pytest_pyjm", f"{__package__}.worker"]:
         arguments += ["-p", plugin]
     arguments += [
         f"--tx={count}*popen//device={device}"

@@ -15,8 +15,8 @@ import pytest
 from xdist.workermanage import WorkerController
 
 from pyjm._compiler.disk_space import disk_full_error, is_disk_full, require_disk_space
+from pyjm._testing.cases import Case
 
-from ..case import Case
 from ..plugin.execute import record_of
 from ..plugin.plan import Plan
 from ..plugin.workspace import Failure, Step, StepKind, WorkerFiles, Workspace
@@ -25,6 +25,7 @@ from ..reports.model import Record, Stage
 from .interruption import STOP_SIGNALS
 from .results import Results
 from .scheduler import BatchScheduler, device_of
+from .worker import RECORD_PROPERTY, STOP_PROPERTY
 
 _BLAMELESS_DEATHS_A_WORKER = 3
 _START_SECONDS = 600
@@ -105,13 +106,16 @@ class Supervisor:
             self._workers[gateway.id] = _Worker(pid, files)
 
     def pytest_configure_node(self, node: WorkerController) -> None:
-        node.workerinput["device"] = device_of(node)
+        node.workerinput.update(device=device_of(node), workspace=str(self._workspace.folder))
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if report.stop_because:
-            self._stop(report.stop_because)
-        self._blameless_deaths.pop(device_of(report.node), None)
-        self._results.add(decode(Record, json.loads(report.record), "case"))
+        properties = dict(report.user_properties)
+        if reason := properties.get(STOP_PROPERTY):
+            self._stop(str(reason))
+        if text := properties.get(RECORD_PROPERTY):
+            record = decode(Record, json.loads(str(text)), "case")
+            self._blameless_deaths.pop(self._plan.devices.index(record.device), None)
+            self._results.add(record)
 
     def pytest_testnodedown(self, node: WorkerController, error: object) -> None:
         if error is None:

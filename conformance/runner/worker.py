@@ -1,25 +1,32 @@
-"""The pytest plugin of a worker process: the plan is its one test file, and cases are its items."""
+"""The plugin of a supervised worker process: it runs the plan's cases, and sends their records."""
 
 import ctypes
 import faulthandler
+import gc
 import os
 import resource
 import signal
-from collections.abc import Iterator
+from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
 import pytest
 
+import pytest_pyjm
 from pyjm._errors import DiskFullError
+from pyjm._testing.cases import Case
 
-from ..case import Case
-from ..plugin.batches import Build, kernels_of
+from ..plugin.batches import Build
 from ..plugin.execute import Executor
+from ..plugin.functions import Function
+from ..plugin.hooks import RECORD, CasePlugin
 from ..plugin.workspace import Workspace
 from ..reports.json_format import record_json
 from ..reports.model import FAILURES
-from .selection import catalogue_named, one_for_each_kernel
+
+# The `user_properties` by which a test's reports tell the supervisor more than pytest knows.
+RECORD_PROPERTY = "pyjm record"
+STOP_PROPERTY = "pyjm stops because"
 
 # Drivers hold on to what they have compiled, and only a new process gives it back.
 _RESIDENT_BYTES_TO_RETIRE_AT = 2 << 30
@@ -28,87 +35,78 @@ _PR_SET_PDEATHSIG = 1
 
 def pytest_configure(config: pytest.Config) -> None:
     if assignment := getattr(config, "workerinput", None):
-        config.pluginmanager.register(Worker(Workspace(config.rootpath), assignment))
+        config.option.tbstyle = "native"  # nobody reads pytest's own, and the others are slow
+        config.pluginmanager.register(WorkerPlugin(assignment), pytest_pyjm.PLUGIN_NAME)
 
 
-class CaseItem(pytest.Item):
-    def __init__(self, *, case: Case, build: Build, worker: "Worker", **keywords: Any) -> None:
-        super().__init__(name=case.id, **keywords)
-        self._case, self._build, self._worker = case, build, worker
-
-    def runtest(self) -> None:
-        try:
-            record = self._worker.executor.run(self._case, self._build)
-        except DiskFullError as error:
-            self._send(failed=True, stop_because=str(error))
-        else:
-            self._send(failed=record.outcome in FAILURES, record=record_json(record))
-
-    def _send(self, *, failed: bool, stop_because: str = "", record: str = "") -> None:
-        report = pytest.TestReport(
-            self.nodeid,
-            location=("", None, ""),
-            keywords={},
-            outcome="failed" if failed else "passed",
-            longrepr=None,
-            when="call",
-            stop_because=stop_because,
-            record=record,
-        )
-        self.config.hook.pytest_runtest_logreport(report=report)
-
-
-class PlanFile(pytest.File):
-    def __init__(self, *, worker: "Worker", **keywords: Any) -> None:
-        super().__init__(**keywords)
-        self._worker = worker
-
-    def collect(self) -> Iterator[CaseItem]:
-        plan = self._worker.plan
-        settings = plan.settings
-        cases = catalogue_named(settings.catalogue).cases(settings.arch, settings.level)
-        if settings.compile_only:
-            cases = one_for_each_kernel(cases)
-        by_id, kernels = {case.id: case for case in cases}, kernels_of(cases)
-        for batch in plan.batches:
-            build = [kernels[name] for name in batch.kernels]
-            for case_id in batch.cases:
-                yield CaseItem.from_parent(
-                    self, case=by_id[case_id], build=build, worker=self._worker
-                )
-
-
-class Worker:
-    def __init__(self, workspace: Workspace, assignment: dict[str, Any]) -> None:
+class WorkerPlugin(CasePlugin):
+    def __init__(self, assignment: dict[str, Any]) -> None:
+        workspace = Workspace(Path(assignment["workspace"]))
         self._files = workspace.files_of(assignment["workerid"])
         self._files.capture_output()
         _prepare_to_die()
-        self.plan = workspace.read_plan()
-        device = self.plan.devices[assignment["device"]]
-        self.executor = Executor(self.plan.settings, device, workspace, self._files)
+        self._plan = plan = workspace.read_plan()
+        self._builds = {case_id: batch.kernels for batch in plan.batches for case_id in batch.cases}
+        device = plan.devices[assignment["device"]]
+        super().__init__(plan.settings, Executor(plan.settings, device, workspace, self._files))
 
-    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> PlanFile | None:
-        if file_path.name != Workspace.PLAN_FILE:
-            return None
-        return PlanFile.from_parent(parent, path=file_path, worker=self)
+    def build_of(self, case: Case) -> Build:
+        return self._builds[case.id]
+
+    def cases_of(self, function: Function) -> list[Case]:
+        return [case for case in super().cases_of(function) if case.id in self._builds]
+
+    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+        if not self.settings.compile_only:
+            return super().pytest_generate_tests(metafunc)
+        cases = self._plan.kernel_cases
+        values = [(self.executor.compile, case.kernel) for case in cases]
+        return self.parametrize(metafunc, cases, ("compile_and_check", "kernel"), values)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
-            os.write(2, report.longreprtext.encode())
-            os._exit(1)
+            _exit_saying(report.longreprtext)
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        """The scheduler names an item by its place in the plan."""
+        by_id = {case.id: item for item in items if (case := self.case_of(item))}
+        if missing := self._builds.keys() - by_id.keys():
+            _exit_saying(
+                f"pytest did not find the case {min(missing)}. A file must give the same cases "
+                "each time that it is imported."
+            )
+        items[:] = [by_id[case_id] for case_id in self._plan.case_ids()]
 
     def pytest_collection_finish(self) -> None:
+        gc.freeze()  # the items live to the end, and scanning them again would slow every case
         self._files.take_output()
         self._files.begin("idle")
 
-    def pytest_runtest_protocol(self, item: pytest.Item) -> bool:
-        """Cases have no fixtures, and pytest's three phases would cost more than most cases do."""
-        item.runtest()
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
+        """Adds to what pytest is about to report. The record goes with a test's last report."""
+        error = call.excinfo.value if call.excinfo else None
+        if isinstance(error, DiskFullError):
+            item.user_properties.append((STOP_PROPERTY, str(error)))
+        elif call.when == "teardown" and (record := item.stash.get(RECORD, None)):
+            if error is not None and record.outcome not in FAILURES:  # from a fixture
+                record = self.executor.finish(error)
+            item.user_properties.append((RECORD_PROPERTY, record_json(record)))
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_protocol(self) -> Generator[None, object, object]:
+        result = yield
         if self.executor.device_is_suspect or _resident_bytes() > _RESIDENT_BYTES_TO_RETIRE_AT:
             # A lost device context would fail every later case. xdist starts a replacement.
             self._files.begin("retired")
             os._exit(0)
-        return True
+        self._files.begin("idle")
+        return result
+
+
+def _exit_saying(last_words: str) -> None:
+    os.write(2, last_words.encode(errors="replace"))
+    os._exit(1)
 
 
 def _resident_bytes() -> int:

@@ -1,1 +1,1 @@
-"""The cases: one module for each part of the specifications, each with a `cases(sweep)`."""
+"""The cases of each test: which tiles, strides and operands it is run with, and their IDs."""

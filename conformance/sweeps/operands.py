@@ -6,25 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from ..citations import SIGNED_ZERO
 from ..harness.values import small_integers
+from ..oracle.combinations import Types
 from ..oracle.elements import FP32, TF32, Array, Element
-from ..oracle.products import error_bound, magnitude
-from .sweep import Product
+from ..oracle.products import Product, error_bound, unrounded_tf32_error_bound
+from .interpretations import SIGNED_ZERO
 
 Operands = tuple[Array, Array, Array]
-
-
-def _no_error(_product: Product, _operands: Operands) -> Array | float:
-    return 0.0
+MakeOperands = Callable[[Generator, Product], Operands]
+ErrorBound = Callable[[Types, Array, Array, Array], Array]
 
 
 @dataclass(frozen=True)
 class Dataset:
     name: str
     rule: str
-    make: Callable[[Generator, Product], Operands]
-    bound: Callable[[Product, Operands], Array | float] = _no_error
+    make: MakeOperands
+    error_bound: ErrorBound | None = None  # none if the result is exact
     interpretation: str | None = None
 
 
@@ -71,17 +69,7 @@ def _unrounded(rng: Generator, product: Product) -> Operands:
     return _each(product, lambda _, shape: _normal(rng, FP32, shape))
 
 
-def _rounding_bound(product: Product, operands: Operands) -> Array:
-    return error_bound(product.types, *operands)
-
-
-def _tf32_bound(product: Product, operands: Operands) -> Array:
-    """Each factor may be rounded or truncated to tf32, or used as it is."""
-    widened = (1 + TF32.ulp) ** 2
-    return widened * _rounding_bound(product, operands) + (widened - 1) * magnitude(*operands)
-
-
-def _planting(*values: float) -> Callable[[Generator, Product], Operands]:
+def _with_specials(*values: float) -> MakeOperands:
     """Exact operands with one special value in each of A, B and C."""
 
     def make(rng: Generator, product: Product) -> Operands:
@@ -148,16 +136,16 @@ def datasets(product: Product) -> list[Dataset]:
     found = [
         Dataset("exact", "mad", _exact),
         ones,
-        Dataset("random", "mad-rounding", _random, _rounding_bound),
-        Dataset("nan_in_a", "mad-specials", _planting(np.nan, 0, 0)),
-        Dataset("nan_in_b", "mad-specials", _planting(0, np.nan, 0)),
-        Dataset("nan_in_c", "mad-specials", _planting(0, 0, np.nan)),
-        Dataset("infinities", "mad-specials", _planting(np.inf, -np.inf, np.inf)),
+        Dataset("random", "mad-rounding", _random, error_bound),
+        Dataset("nan_in_a", "mad-specials", _with_specials(np.nan, 0, 0)),
+        Dataset("nan_in_b", "mad-specials", _with_specials(0, np.nan, 0)),
+        Dataset("nan_in_c", "mad-specials", _with_specials(0, 0, np.nan)),
+        Dataset("infinities", "mad-specials", _with_specials(np.inf, -np.inf, np.inf)),
         Dataset("zero_times_infinity", "mad-specials", _zero_times_infinity),
         Dataset("signed_zero", "mad-signed-zero", _zeros, interpretation=SIGNED_ZERO),
     ]
     if product.types[2:] == (FP32, FP32):
         found.append(Dataset("all_bits", "mad", _all_bits))
     if product.types[0] == TF32:
-        found.append(Dataset("unrounded", "mad-rounding", _unrounded, _tf32_bound))
+        found.append(Dataset("unrounded", "mad-rounding", _unrounded, unrounded_tf32_error_bound))
     return found

@@ -3,55 +3,59 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ..citations import COL_MAJOR_INDICES, LITERAL_ROW_RULE, UNRESTRICTED_STRIDE
 from ..oracle.elements import WORD_BYTES
 from ..oracle.layouts import Placement, Tile
 from ..oracle.rules import LINE_BYTES, MAX_STRIDE_BYTES, STRIDE_MULTIPLE_BYTES, round_up
+from .interpretations import COL_MAJOR_INDICES, LITERAL_ROW_RULE, UNRESTRICTED_STRIDE
 
 
 @dataclass(frozen=True)
 class Variant:
+    """A placement, and the name that ends the IDs of its cases."""
+
     name: str
     at: Placement
     rule: str | None = None  # none if it checks the call itself, rather than a limit
     interpretation: str | None = None
 
 
-def roomy_stride(tile: Tile) -> int:
+def padded_stride(tile: Tile) -> int:
     """Whole lines, two more than the tile needs: it fits wherever in a line it starts."""
     spare = 2 * LINE_BYTES // tile.element.size
     return round_up(tile.element, tile.stored_shape[1], LINE_BYTES) + spare
 
 
 def _regular(tile: Tile, has_block_io: bool) -> Iterator[Variant]:
-    size, roomy = tile.element.size, roomy_stride(tile)
+    size, padded = tile.element.size, padded_stride(tile)
     multiple = STRIDE_MULTIPLE_BYTES if has_block_io else WORD_BYTES
     yield Variant("dense", Placement(round_up(tile.element, tile.stored_shape[1], multiple)))
-    yield Variant("padded", Placement(roomy))
+    yield Variant("padded", Placement(padded))
     for extra in (8, 16):
-        yield Variant(f"pitch_{extra}", Placement(roomy + extra // size), "stride-multiple")
+        yield Variant(f"pitch_{extra}", Placement(padded + extra // size), "stride-multiple")
     for shift in (4, 16, 32, 60):
-        yield Variant(f"base_{shift}", Placement(roomy, misalignment=shift), "base-alignment")
+        yield Variant(f"base_{shift}", Placement(padded, misalignment=shift), "base-alignment")
     if not has_block_io:
         step = tile.element.per_word if tile.layout == "packed" else 1
-        reading = UNRESTRICTED_STRIDE if step * size < WORD_BYTES else None
-        yield Variant("odd_stride", Placement(roomy + step), "unrestricted", reading)
+        interpretation = UNRESTRICTED_STRIDE if step * size < WORD_BYTES else None
+        yield Variant("odd_stride", Placement(padded + step), "unrestricted", interpretation)
 
 
 def _offset(tile: Tile, has_block_io: bool) -> Iterator[Variant]:
-    size, step, roomy = tile.element.size, tile.element.per_word, roomy_stride(tile)
-    both = Placement(roomy, 3 * step, 5 * step)
-    yield Variant("origin", Placement(roomy))
-    yield Variant("row", Placement(roomy, step, 0), "row-index")
-    yield Variant("column", Placement(roomy, 0, step), "column-index")
+    size, step, padded = tile.element.size, tile.element.per_word, padded_stride(tile)
+    both = Placement(padded, 3 * step, 5 * step)
+    yield Variant("origin", Placement(padded))
+    yield Variant("row", Placement(padded, step, 0), "row-index")
+    yield Variant("column", Placement(padded, 0, step), "column-index")
     yield Variant("both", both)
-    yield Variant("next_line", Placement(roomy, 2 * step, LINE_BYTES // size))
-    yield Variant("row_end", Placement(roomy, step, (roomy - tile.stored_shape[1]) // step * step))
-    yield Variant("pitch_8", replace(both, stride=roomy + 8 // size), "stride-multiple")
+    yield Variant("next_line", Placement(padded, 2 * step, LINE_BYTES // size))
+    yield Variant(
+        "row_end", Placement(padded, step, (padded - tile.stored_shape[1]) // step * step)
+    )
+    yield Variant("pitch_8", replace(both, stride=padded + 8 // size), "stride-multiple")
     yield Variant("base_4", replace(both, misalignment=4), "base-alignment")
     if step > 1:
-        reading = LITERAL_ROW_RULE if has_block_io else None
-        yield Variant("odd_row", replace(both, row_index=3), "row-index", reading)
+        interpretation = LITERAL_ROW_RULE if has_block_io else None
+        yield Variant("odd_row", replace(both, row_index=3), "row-index", interpretation)
 
 
 def _checked(tile: Tile) -> Iterator[Variant]:
@@ -61,7 +65,7 @@ def _checked(tile: Tile) -> Iterator[Variant]:
     whole, half = (round_up(tile.element, count, WORD_BYTES) for count in (cols, cols // 2))
 
     def window(rows_inside: int, cols_inside: int) -> Placement:
-        return Placement(roomy_stride(tile), row, col, 0, (row + rows_inside, col + cols_inside))
+        return Placement(padded_stride(tile), row, col, 0, (row + rows_inside, col + cols_inside))
 
     corner = window((rows + 1) // 2, max(half, step))
     pitch_8 = corner.stride + 8 // tile.element.size
@@ -96,7 +100,7 @@ def _distant(tile: Tile, form: str) -> Iterator[Variant]:
         found = [replace(each, at=replace(each.at, row_index=step)) for each in found]
         found += [
             Variant("column_past_64k", Placement(1 << 17, 0, (1 << 16) + 64), "wide-offset"),
-            Variant("row_past_64k", Placement(roomy_stride(tile), (1 << 16) + 4), "wide-offset"),
+            Variant("row_past_64k", Placement(padded_stride(tile), (1 << 16) + 4), "wide-offset"),
             Variant("past_4g", Placement((1 << 20) // size, (1 << 12) + 4, 64), "wide-offset"),
         ]
     rows, cols = tile.stored_shape

@@ -1,13 +1,17 @@
 """The tiles and products that an engine is swept over."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 
-from ..oracle.combinations import Combination, Engine, Types
+from pyjm.testing import Case
+
+from ..harness.readback import Readback
+from ..oracle.combinations import ENGINES, Combination, Engine
 from ..oracle.elements import BF16, FP32, INT8, Element
-from ..oracle.layouts import Tile
+from ..oracle.layouts import Tile, layouts_of
+from ..oracle.products import Product
 
 LARGE_AT_DEFAULT_SIZE_ONLY = (
     "Neither specification promises a sub-group size, and Intel's compiler has routines for the "
@@ -15,30 +19,19 @@ LARGE_AT_DEFAULT_SIZE_ONLY = (
 )
 
 # One tile of each use, and of each element size, gets the widest sweep at the quick level.
-_FEATURED = {"a": BF16, "b": INT8, "accumulator": FP32}
+_REPRESENTATIVES = {"a": BF16, "b": INT8, "accumulator": FP32}
 
 
 @dataclass(frozen=True)
 class EmptyCell:
+    """A cell of the coverage matrix that has no case, and why."""
+
     cell: tuple[str, str]
     reason: str
 
 
 @dataclass(frozen=True)
-class Product:
-    types: Types
-    shape: tuple[int, int, int]
-
-    def tile(self, operand: str, layout: str | None = None) -> Tile:
-        """Operand a, b, c or d."""
-        m, n, k = self.shape
-        use, rows, cols = {"a": ("a", m, k), "b": ("b", k, n)}.get(operand, ("accumulator", m, n))
-        element = self.types["abcd".index(operand)]
-        return Tile(use, element, rows, cols, layout or layouts_of(use, element)[0])
-
-
-@dataclass(frozen=True)
-class Family:
+class TileFamily:
     """The tiles of one use and type in one entry of the combination table."""
 
     use: str
@@ -52,21 +45,16 @@ class Family:
         return layouts_of(self.use, self.element)
 
     @property
-    def is_featured(self) -> bool:
-        return self.is_base and self.element == _FEATURED[self.use]
+    def is_representative(self) -> bool:
+        return self.is_base and self.element == _REPRESENTATIVES[self.use]
 
     def tiles(self, layout: str | None = None) -> list[Tile]:
         layout = layout or self.layouts[0]
         return [Tile(self.use, self.element, *shape, layout) for shape in self.shapes]
 
 
-def layouts_of(use: str, element: Element) -> tuple[str, ...]:
-    """First comes the one that hardware needs no conversion for."""
-    packed = ("packed",) if use == "b" and element.per_word > 1 else ()
-    return (*packed, "row_major", "col_major")
-
-
 def is_base(combination: Combination) -> bool:
+    """Whether one instruction multiplies its tiles. The larger ones have a fixed M."""
     return len(combination.m) > 1
 
 
@@ -96,12 +84,13 @@ def product_id(each: Product) -> str:
 
 @dataclass(frozen=True)
 class Sweep:
-    arch: str
+    """What one engine is tested with, at one level."""
+
     engine: Engine
     quick: bool
 
     @property
-    def default_size(self) -> int:
+    def default_sub_group_size(self) -> int:
         return self.engine.sub_group_sizes[0]
 
     @property
@@ -109,8 +98,8 @@ class Sweep:
         return ("regular", "offset", *(("checked",) if self.engine.has_block_io else ()))
 
     @cached_property
-    def families(self) -> list[Family]:
-        found: list[Family] = []
+    def families(self) -> list[TileFamily]:
+        found: list[TileFamily] = []
         seen: set[tuple[str, Element, tuple[int, int]]] = set()
         for operand, entry in product("abc", self.engine.combinations):
             tiles = [each.tile(operand) for each in products_of(entry)]
@@ -121,27 +110,44 @@ class Sweep:
                 sides = {"a": (entry.m, entry.k), "b": (entry.k, entry.n), "c": (entry.m, entry.n)}
                 label = f"{use} {element.name} {shape_label(*sides[operand])}"
                 distinct = tuple(dict.fromkeys(shapes))
-                found.append(Family(use, element, label, distinct, is_base(entry)))
+                found.append(TileFamily(use, element, label, distinct, is_base(entry)))
         return found
 
-    def featured(self) -> Iterator[Family]:
-        return (family for family in self.families if family.is_featured)
+    def representatives(self) -> Iterator[TileFamily]:
+        return (family for family in self.families if family.is_representative)
 
     def has(self, tile: Tile) -> bool:
-        return (tile.use, tile.element, tile.shape) in self._carriers
+        return (tile.use, tile.element, tile.shape) in self._widening_products
 
-    def family_of(self, tile: Tile) -> Family:
+    def family_of(self, tile: Tile) -> TileFamily:
         return next(each for each in self.families if tile in each.tiles(tile.layout))
 
-    def carrier(self, tile: Tile) -> Product:
-        """The first product that takes this tile and gives a 32-bit result."""
-        return self._carriers[tile.use, tile.element, tile.shape]
+    def readback_of(self, tile: Tile) -> Readback:
+        if tile.use == "accumulator" and tile.element.size == 4:
+            return Readback(tile, None)
+        return Readback(tile, self._widening_products[tile.use, tile.element, tile.shape])
 
     @cached_property
-    def _carriers(self) -> dict[tuple[str, Element, tuple[int, int]], Product]:
+    def _widening_products(self) -> dict[tuple[str, Element, tuple[int, int]], Product]:
+        """For each tile, the first product that takes it and gives a 32-bit result."""
         found: dict[tuple[str, Element, tuple[int, int]], Product] = {}
         for entry, operand in product(self.engine.combinations, "abc"):
             for each in products_of(entry) if entry.types[3].size == 4 else ():
                 tile = each.tile(operand)
                 found.setdefault((tile.use, tile.element, tile.shape), each)
         return found
+
+
+Entries = Iterable[Case | EmptyCell]
+
+
+def over_sweep(cases_of: Callable[[Sweep], Entries]) -> Callable[[str, str], Entries]:
+    """Turns a function of a Sweep into what `for_each` takes: one of a profile and a level."""
+    return lambda arch, level: cases_of(_sweep_of(arch, level))
+
+
+@cache
+def _sweep_of(arch: str, level: str) -> Sweep:
+    if arch not in ENGINES:
+        raise ValueError(f"the suite has no cases for {arch}; it covers {', '.join(ENGINES)}")
+    return Sweep(ENGINES[arch], quick=level == "quick")

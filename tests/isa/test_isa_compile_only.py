@@ -16,8 +16,8 @@ from pyjm._compiler.isa.code import Counts, KernelCode
 from pyjm._compiler.isa.expected import wrong_instructions
 from pyjm._compiler.spirv import unresolved_imports
 from pyjm._hardware.operation import MadOperation, TileOperation
-from pyjm.conformance.case import KernelSource, Mismatch
-from pyjm.conformance.plugin.machine_code import check_kernel
+from pyjm.conformance.plugin.machine_code import check_machine_code
+from pyjm.testing import KernelSource, Mismatch
 
 LOAD = TileOperation("load", "fp32", "accumulator", 8, 16, form="offset")
 STORE = replace(LOAD, kind="store")
@@ -66,7 +66,7 @@ def test_real_code_is_held_to_its_operations(needs_compiler, monkeypatch):
     spirv = translated(native(MOVE))
 
     def check(*operations, **how):
-        check_kernel(KernelSource("k", MOVE, (), 16, operations), spirv, "pvc", **how)
+        check_machine_code(KernelSource("k", "", "", calls=operations), spirv, "pvc", **how)
 
     check(LOAD, STORE)
     with pytest.raises(Mismatch, match="no dpas"):
@@ -85,7 +85,7 @@ def test_an_unresolved_import_is_not_built(fake_ocloc):
     bare = replace(whole, text=whole.text.replace("#include <bfloat16_library.hpp>", ""))
     assert unresolved_imports(translated(whole)) == []
     with pytest.raises(Mismatch, match="calls __devicelib_ConvertFToBF16INTEL"):
-        check_kernel(KernelSource("k", "", (), 16), translated(bare), "pvc")
+        check_machine_code(KernelSource("k", "", ""), translated(bare), "pvc")
 
 
 def ci(*flags):

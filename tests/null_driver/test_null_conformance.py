@@ -19,9 +19,9 @@ def conform(null_driver, *flags, status=1, **variables):
 
 
 def assert_built_and_launched_but_never_passed(report):
-    from pyjm.conformance.plugin.catalogue import cases
+    from pyjm.conformance.plugin.catalogue import suite
 
-    has_kernel = {case.id: bool(case.kernel) for case in cases("pvc", "quick")}
+    has_kernel = {case.id: bool(case.kernel) for case in suite("pvc", "quick").cases}
     results = Counter(
         (
             has_kernel[case["id"]],

@@ -4,20 +4,17 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-
-pytest.importorskip("dpctl", reason="the runner imports Intel's SYCL runtime")
-
-from toy_catalogue import MockKernel, doubtful_mismatch, known_fault, mismatch, use_kernel
+from toy_cases import MockKernel, doubtful_mismatch, known_fault, mismatch, use_kernel
 
 from pyjm._errors import CompileError, DeviceError
 from pyjm._hardware.operation import MadOperation, TileOperation
-from pyjm.conformance.case import Case, KernelSource
 from pyjm.conformance.plugin import builds, execute
 from pyjm.conformance.plugin.plan import Settings
 from pyjm.conformance.plugin.workspace import Failure, Workspace
 from pyjm.conformance.reports.expectations import Expectation, Expectations
+from pyjm.testing import Case, KernelSource
 
-NATIVE = Settings("", "pvc", "native", "quick", False, 0, None, 60, 60)
+NATIVE = Settings("pvc", "native", "quick")
 NO_GAP = TileOperation("store", "fp32", "accumulator", 8, 16, form="checked")
 GAP = replace(NO_GAP, layout="col_major")
 GAP_SAYS = "error: Matrix checked store is not supported for ColumnMajor layout."
@@ -26,15 +23,17 @@ IDLE_KERNEL = SimpleNamespace(launch=lambda *arguments: None)
 
 
 def case_with(*operations, body=use_kernel, reading=None):
-    kernel = KernelSource("k", "", (), 16, operations)
-    return Case("a.b", "store", ("", ""), body, kernel, reading)
+    kernel = KernelSource(
+        "k", "int *out", "", sub_group_size=operations[0].sub_group_size, calls=operations
+    )
+    return Case("a.b", {"body": body}, kernel=kernel, interpretation=reading)
 
 
 def after_a_launch(body):
-    return lambda context: (use_kernel(context), body(context))
+    return lambda device: (use_kernel(device), body(device))
 
 
-def lose_the_device(context):
+def lose_the_device(device):
     raise RuntimeError("UR_RESULT_ERROR_DEVICE_LOST")
 
 
@@ -58,7 +57,12 @@ def run(target, monkeypatch, tmp_path_factory):
         monkeypatch.setattr(execute, "load_kernel", load_kernel)
         workspace = Workspace(tmp_path_factory.mktemp("run"))
         executor = execute.Executor(NATIVE, "cpu", workspace, workspace.files_of("w"))
-        return executor.run(case, [case.kernel])
+        executor.begin(case, [case.kernel])
+        try:
+            case.arguments["body"](executor.device_for(case))
+        except Exception as error:
+            return executor.finish(error)
+        return executor.finish(None)
 
     return run
 
@@ -72,7 +76,7 @@ def test_a_pass_counts_its_proven_launches(run):
     assert (record.outcome, record.launches) == ("pass", 2)
 
 
-@pytest.mark.parametrize("body", [lambda context: context.kernel, known_fault, doubtful_mismatch])
+@pytest.mark.parametrize("body", [lambda device: None, known_fault, doubtful_mismatch])
 def test_a_case_that_never_launches_its_kernel_fails_with_no_excuse(run, body):
     record = expecting_anything(run(case_with(SILENT_GAP, body=body, reading="ours")))
     assert (record.outcome, record.stage) == ("fail", "unproven")

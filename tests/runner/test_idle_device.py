@@ -39,7 +39,7 @@ def test_no_case_with_a_kernel_passes_or_is_excused(idle_layer, tmp_path, level)
     report = json.loads((tmp_path / "run.json").read_text())
     assert (run.returncode, report["finished"]) == (1, True), run.stdout + run.stderr
 
-    has_kernel = {case.id: case.kernel is not None for case in catalogue.cases("pvc", level)}
+    has_kernel = {case.id: case.kernel is not None for case in catalogue.suite("pvc", level).cases}
     tried = [case for case in report["cases"] if case["outcome"] != "unsupported"]
     with_kernel = [case for case in tried if has_kernel[case["id"]]]
     assert len(with_kernel) > 0.9 * sum(has_kernel.values())

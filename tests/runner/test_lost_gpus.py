@@ -3,8 +3,6 @@
 import pytest
 from pci_bus import BMC, INTEGRATED, PVC_CARD, install_cards
 
-pytest.importorskip("dpctl", reason="the runner imports Intel's SYCL runtime")
-
 from pyjm._devices import discovery
 from pyjm._errors import DeviceError
 from pyjm._hardware.profiles import profile_named

@@ -4,8 +4,6 @@ from types import SimpleNamespace
 
 import pytest
 
-pytest.importorskip("dpctl", reason="the runner imports Intel's SYCL runtime")
-
 from pyjm._devices import discovery
 from pyjm._errors import DeviceError
 from pyjm._hardware.profiles import profile_named

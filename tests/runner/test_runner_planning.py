@@ -1,25 +1,28 @@
 """Selection, builds and shards, none of which starts a worker."""
 
 import pytest
-from hypothesis import given
+from _pytest.mark.expression import Expression
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-pytest.importorskip("dpctl", reason="cases import Intel's SYCL runtime")
-
-from pyjm.conformance.case import Case, KernelSource
 from pyjm.conformance.plugin.batches import group_builds, kernels_of, make_batches, take_shard
 from pyjm.conformance.reports.model import Shard
+from pyjm.conformance.runner.keywords import matcher_of
 from pyjm.conformance.runner.selection import Selection
+from pyjm.testing import Case, KernelSource
 
 
 def catalogue(kernels):
-    sources = [KernelSource(f"k{i}", "", (), 32 if i % 5 == 0 else 16) for i in range(kernels)]
+    sources = [
+        KernelSource(f"k{i}", "", "", sub_group_size=32 if i % 5 == 0 else 16)
+        for i in range(kernels)
+    ]
     cases = [
-        Case(f"load.{source.name}.{form}", "load", ("", ""), print, source)
+        Case(f"load.{source.name}.{form}", kernel=source)
         for source in sources
         for form in ("offset", "offset_far", "regular")
     ]
-    return [*cases, *(Case(f"rule.{i}", "load", ("", ""), print) for i in range(5))]
+    return [*cases, *(Case(f"rule.{i}") for i in range(5))]
 
 
 def nothing(_):
@@ -39,6 +42,46 @@ def test_k_takes_pytests_expressions_and_case_takes_exact_ids():
     assert selected("K1.Offset") == ["load.k1.offset", "load.k1.offset_far"]
     assert selected("(k0 or rule.3) and not offset") == ["load.k0.regular", "rule.3"]
     assert selected(ids=("load.k1.offset",)) == ["load.k1.offset"]
+
+
+WORDS = [
+    "k1",
+    "OFFSET",
+    "8x16",
+    "a-b",
+    "None",
+    "[x]",
+    "a\\b",
+    "if",
+    "AND",
+    "and",
+    "or",
+    "not",
+    "nota",
+]
+EXPRESSIONS = st.recursive(
+    st.sampled_from(WORDS[:9]),
+    lambda inner: st.one_of(
+        inner.map("not {}".format),
+        inner.map("({})".format),
+        st.builds("{} {}\t{}".format, inner, st.sampled_from(["and", "or"]), inner),
+    ),
+)
+ANY_TOKENS = st.lists(st.sampled_from([*WORDS, "(", ")", "*", "'", ",", "#"]), max_size=5)
+
+
+@settings(max_examples=400)
+@given(EXPRESSIONS | ANY_TOKENS.map(" ".join))
+def test_k_means_what_it_means_to_pytest(expression):
+    text = "load.k1.8x16.a\\b.none"
+    try:
+        compiled = Expression.compile(expression)
+    except Exception:
+        with pytest.raises(ValueError, match="is not an expression"):
+            matcher_of(expression)
+    else:
+        expected = compiled.evaluate(lambda word: word.lower() in text) or not expression
+        assert matcher_of(expression)(text) == expected
 
 
 def test_compile_only_selects_each_kernel_once_by_its_own_id_or_a_cases():
@@ -69,7 +112,7 @@ def test_a_narrow_selection_compiles_only_its_kernels_unless_their_builds_are_ca
     cases = catalogue(250)
     narrow = [case for case in cases if case.id in ("load.k1.offset", "load.k249.offset")]
     cold = make_batches(narrow, builds_of(cases), is_cached=nothing, is_suspect=nothing)
-    assert [batch.kernels for batch in cold] == [("k1", "k249")]
+    assert [[kernel.name for kernel in batch.kernels] for batch in cold] == [["k1", "k249"]]
     warm = make_batches(narrow, builds_of(cases), is_cached=bool, is_suspect=nothing)
     whole = make_batches(cases, builds_of(cases), is_cached=nothing, is_suspect=nothing)
     assert {batch.kernels for batch in warm} < {batch.kernels for batch in whole}

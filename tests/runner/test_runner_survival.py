@@ -156,6 +156,8 @@ def test_the_reproduce_command_gives_the_case_the_same_inputs_and_driver_flag(tm
     first = conform(tmp_path, "-k", "inputs", "--seed", "0x10", "--load-store-opt", "1").cases
     assert first["inputs.one"]["message"] != first["inputs.two"]["message"]
     assert first["inputs.two"]["message"].endswith(" 1")
-    again = conform(tmp_path, *shlex.split(first["inputs.two"]["reproduce"])[2:]).cases
+    _, _, file, *flags = shlex.split(first["inputs.two"]["reproduce"])
+    assert Path(file).name == "toy_cases.py"
+    again = conform(tmp_path, *flags).cases
     assert list(again) == ["inputs.two"]
     assert again["inputs.two"]["message"] == first["inputs.two"]["message"]

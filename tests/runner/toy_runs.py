@@ -1,4 +1,4 @@
-"""Runs `pyjm conform` on the toy catalogue, as a process of its own."""
+"""Runs `pyjm conform` on the toy cases, as a process of its own."""
 
 import json
 import os
@@ -28,9 +28,9 @@ class Finished:
 
 
 def start(folder, *arguments, **variables):
-    script = Path(__file__).with_name("toy_catalogue.py")
+    script = Path(__file__).with_name("toy_cases.py")
     device = [] if {"--device", "--compile-only"} & set(arguments) else ["--device", "cpu"]
-    # These tests may themselves run in an xdist worker, which the toy catalogue must not mistake.
+    # These tests may themselves run in an xdist worker, which the toy cases must not mistake.
     inherited = {name: value for name, value in os.environ.items() if "XDIST" not in name}
     return subprocess.Popen(
         [sys.executable, script, *device, "-n", "1", "--json", "report.json", *arguments],

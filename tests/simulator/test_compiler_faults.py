@@ -327,7 +327,7 @@ def test_only_the_described_result_gets_the_name(fault):
 
 
 def test_each_expectation_names_a_fault_and_shares_no_case():
-    ids = [case.id for case in catalogue.cases("pvc", "full")]
+    ids = [case.id for case in catalogue.suite("pvc", "full").cases]
     ids = [each for each in ids if each.startswith(("clipping.", "fill.", "store.accumulator."))]
     lines = read_expectations(EXPECTATIONS)
     matched = [[each for each in ids if line.matches(each)] for line in lines]

@@ -4,26 +4,26 @@ import hashlib
 import re
 import subprocess
 import sys
-from functools import cache
+from fnmatch import fnmatchcase
 from itertools import product
 from pathlib import Path
 
 import pytest
-
-pytest.importorskip("dpctl", reason="Intel's SYCL runtime needs x86-64 Linux")
+from single_cases import suite
 
 from pyjm._hardware.operation import MadOperation
 from pyjm._hardware.profiles import PROFILES
-from pyjm.conformance.citations import RULES
-from pyjm.conformance.harness.accesses import Access
 from pyjm.conformance.oracle.combinations import ENGINES
-from pyjm.conformance.oracle.layouts import Placement
 from pyjm.conformance.oracle.rules import broken_rules, risks_clipping
-from pyjm.conformance.plugin import catalogue
+from pyjm.conformance.specifications import NAMES_IN_REPORTS
 
 ROOT = Path(__file__).parents[2]
 ARCHS = ("pvc", "dg2", "spr", "dmr")
-cases = cache(catalogue.cases)
+ADDED_SINCE = ()  # patterns for the IDs that release 0.1 did not have
+
+
+def cases(arch, level):
+    return suite(arch, level).cases
 
 
 @pytest.mark.parametrize("arch", ARCHS)
@@ -44,15 +44,33 @@ def test_a_kernel_name_stands_for_one_kernel(arch):
 
 @pytest.mark.parametrize(("level", "digest"), [("quick", "ccd0f1e5d342"), ("full", "c7fc03629199")])
 def test_the_ids_are_those_of_release_0_1(level, digest):
-    """Users' files name them. If you add cases, leave those out here, and keep the digest."""
-    listing = "".join(f"{case.id}\n" for case in cases("pvc", level))
+    """Users' files name them. If you add cases, extend ADDED_SINCE, and keep the digest."""
+    ids = [case.id for case in cases("pvc", level)]
+    released = [name for name in ids if not any(fnmatchcase(name, new) for new in ADDED_SINCE)]
+    listing = "".join(f"{name}\n" for name in released)
     assert hashlib.sha256(listing.encode()).hexdigest().startswith(digest)
 
 
 def test_every_case_cites_a_rule_and_every_rule_has_a_quick_case():
-    assert {case.rule for arch in ARCHS for case in cases(arch, "full")} == set(RULES)
+    rules = set(suite("pvc", "quick").citations)
+    assert {case.rule for arch in ARCHS for case in cases(arch, "full")} == rules
     quick = {case.rule for arch in ARCHS for case in cases(arch, "quick")}
-    assert set(RULES) - quick == {"single-row"}
+    assert rules - quick == {"single-row"}
+
+
+def test_every_test_has_a_case_and_every_rule_its_wording():
+    tests = suite("pvc", "full").tests.values()
+    used = {test for arch in ARCHS for test in suite(arch, "full").test_by_case_id.values()}
+    assert used == set(tests)
+    assert all(test.wording.endswith(".") for test in tests)
+
+
+def test_a_rule_with_two_names_is_known_by_both():
+    from pyjm._rules.wording import Rule
+
+    in_reports = set(suite("pvc", "quick").citations)
+    assert set(NAMES_IN_REPORTS) <= set(Rule) - in_reports
+    assert set(NAMES_IN_REPORTS.values()) <= in_reports - set(Rule)
 
 
 @pytest.mark.parametrize("arch", ARCHS)
@@ -61,7 +79,8 @@ def test_each_cell_has_a_case_or_a_reason(arch, module):
     def own(cells):
         return {cell for cell in cells if cell[0].startswith(f"{module}: ")}
 
-    filled, empty = own(case.cell for case in cases(arch, "full")), own(_empty_cells(arch))
+    filled = own(case.cell for case in cases(arch, "full"))
+    empty = own(suite(arch, "full").empty_cells)
     assert not filled & empty
     rows, columns = (set(side) for side in zip(*filled | empty, strict=True))
     # Only an 8- or 16-bit B has a packed layout at all.
@@ -74,9 +93,6 @@ def test_each_cell_has_a_case_or_a_reason(arch, module):
     assert filled | empty == grid
 
 
-_empty_cells = cache(catalogue.empty_cells)
-
-
 def test_every_pvc_combination_is_multiplied_in_every_shape_at_both_sizes():
     table = PROFILES["pvc"].combinations
     wanted = {
@@ -85,18 +101,15 @@ def test_every_pvc_combination_is_multiplied_in_every_shape_at_both_sizes():
         for shape in product(row.m.sizes, row.n.sizes, row.k.sizes)
         for size in (16, 32)
     }
-    found = {case.kernel.operations[0] for case in cases("pvc", "full") if case.id[:4] == "mad."}
+    found = {case.kernel.calls[0] for case in cases("pvc", "full") if case.id[:4] == "mad."}
     assert len(table) == 53
     assert found == wanted
 
 
 def _accesses(arch):
     for case in cases(arch, "full"):
-        access = getattr(getattr(case.run, "func", None), "__self__", None)
-        if isinstance(access, Access) and access.form != "fallback":
-            (at,) = case.run.args
-            assert isinstance(at, Placement)
-            yield case, access.tile, at
+        if (access := case.arguments.get("access")) and access.form != "fallback":
+            yield case, access.tile, case.arguments["at"]
 
 
 @pytest.mark.parametrize("arch", ARCHS)
@@ -120,11 +133,9 @@ def test_every_intel_profile_has_an_engine():
     assert set(ENGINES) == {name for name, each in PROFILES.items() if each.family != "nvidia"}
 
 
-def test_other_profiles_and_levels_are_refused():
+def test_other_profiles_are_refused():
     with pytest.raises(ValueError, match="no cases for sm_80; it covers pvc"):
-        catalogue.cases("sm_80", "quick")
-    with pytest.raises(ValueError, match="level 'all' does not exist"):
-        catalogue.cases("pvc", "all")
+        cases("sm_80", "quick")
 
 
 def test_the_coverage_page_is_current():

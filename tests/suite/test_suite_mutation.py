@@ -2,11 +2,8 @@
 
 from fnmatch import fnmatchcase
 
-import pytest
-
-pytest.importorskip("dpctl", reason="Intel's SYCL runtime needs x86-64 Linux")
-
 import mutation
+import pytest
 from mutation_faults import FAULTS, Fault
 from mutation_native_faults import MATMUL_FAULTS, NATIVE_FAULTS
 from mutation_products import PRODUCTS

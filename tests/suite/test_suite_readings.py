@@ -4,22 +4,16 @@ The real kernels run, and their arguments or results are changed on the way.
 """
 
 import struct
-from functools import cache
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from single_cases import cases_by_id, run_case
 
-pytest.importorskip("dpctl", reason="Intel's SYCL runtime needs x86-64 Linux")
-
-from pyjm._devices.loading import load_kernel
-from pyjm.conformance.case import KnownFault, Mismatch, OtherReading
-from pyjm.conformance.harness.memory import GuardedTile
-from pyjm.conformance.harness.readback import Observation
+from pyjm._testing.failures import InterpretationMismatch
+from pyjm.conformance.harness.memory import GuardedMatrix
+from pyjm.conformance.harness.readback import ReadbackMemory
 from pyjm.conformance.harness.scans import ScanKernel
-from pyjm.conformance.plugin import catalogue
-from pyjm.conformance.plugin.builds import source_of
-from pyjm.conformance.plugin.receipts import ProvenKernel
+from pyjm.testing import KnownFault, Mismatch
 
 FILL_A = "fill.checked.a.bf16.8x16.row_major.sg16"
 FILL_B = "fill.checked.b.int8.32x16.packed.sg16"
@@ -31,26 +25,17 @@ ODD_ROW = "load.a.bf16.8x16.row_major.offset.global.sg16.odd_row"
 SCAN = "scan.joint.work_group.plus.int32.1d.sg32.64.inclusive"
 
 
-@cache
-def cases():
-    return {case.id: case for case in catalogue.cases("pvc", "full")}
-
-
 @pytest.fixture(scope="module")
 def failure_of(target):
     """The class of a case's failure. Its kernels share a build where they can."""
     ids = f"{FILL_A}.corner", f"{FILL_B}.corner", ZEROS, COPY, APPLY, COLUMN_MAJOR, ODD_ROW
-    shared = [cases()[case_id].kernel for case_id in ids]
+    shared = [cases_by_id("full")[case_id].kernel for case_id in ids]
 
     def failure_of(case_id, change_arguments=lambda arguments: arguments):
-        case = cases()[case_id]
-        source = source_of(shared if case.kernel in shared else [case.kernel], "pvc", "portable")
-        real = ProvenKernel(load_kernel(source, case.kernel.name, target.queue))
-        kernel = SimpleNamespace(
-            launch=lambda *given: real.launch(*given[:3], change_arguments(given[3]))
-        )
         try:
-            case.run(SimpleNamespace(target=target, kernel=kernel, rng=np.random.default_rng(0)))
+            run_case(
+                case_id, target, "full", shared_build=shared, change_arguments=change_arguments
+            )
         except Mismatch as mismatch:
             return type(mismatch)
         return None
@@ -59,8 +44,8 @@ def failure_of(target):
 
 
 def change_results(monkeypatch, owner, change):
-    read = owner.read
-    monkeypatch.setattr(owner, "read", lambda self: change(read(self).copy()))
+    read = owner.read_tile
+    monkeypatch.setattr(owner, "read_tile", lambda self: change(read(self).copy()))
 
 
 def setting(row, col, value):
@@ -90,35 +75,43 @@ def filled(tile):
         (f"{FILL_A}.inside", setting(7, 15, garbage), Mismatch),
         (f"{FILL_A}.corner", setting(0, 1, zero), Mismatch),  # inside by every reading
         (f"{FILL_A}.corner", setting(7, 0, filled), Mismatch),  # outside by every reading
-        (f"{FILL_A}.corner", setting(0, 15, filled), OtherReading),  # inside, counted in words
+        (
+            f"{FILL_A}.corner",
+            setting(0, 15, filled),
+            InterpretationMismatch,
+        ),  # inside, counted in words
         (f"{FILL_A}.corner", setting(0, 15, garbage), Mismatch),
-        (f"{FILL_B}.corner", setting(31, 0, filled), OtherReading),  # inside, in packed rows
+        (
+            f"{FILL_B}.corner",
+            setting(31, 0, filled),
+            InterpretationMismatch,
+        ),  # inside, in packed rows
         (f"{FILL_B}.corner", setting(0, 1, zero), Mismatch),
-        (COPY, np.fliplr, OtherReading),
+        (COPY, np.fliplr, InterpretationMismatch),
         (COPY, setting(0, 3, garbage), Mismatch),
         (APPLY, setting(0, 3, garbage), Mismatch),
     ],
 )
 def test_only_a_doubtful_cell_is_excused(failure_of, monkeypatch, case_id, change, failure):
-    change_results(monkeypatch, Observation, change)
+    change_results(monkeypatch, ReadbackMemory, change)
     assert failure_of(case_id) is failure
 
 
 def test_an_apply_that_pairs_other_elements_is_excused(failure_of, monkeypatch):
-    from pyjm.conformance import test_apply as apply
-
     x, y = inputs = np.arange(32.0)[None], np.arange(32.0)[None] % 7
     given, seen = iter(inputs), iter([2 * x + np.fliplr(y), np.fliplr(x) + 2 * y + 1])
-    monkeypatch.setattr(apply, "small_integers", lambda *arguments: next(given))
-    change_results(monkeypatch, Observation, lambda tile: next(seen))
-    assert failure_of(APPLY) is OtherReading
+    monkeypatch.setattr(
+        "pyjm.conformance.test_apply.small_integers", lambda *arguments: next(given)
+    )
+    change_results(monkeypatch, ReadbackMemory, lambda tile: next(seen))
+    assert failure_of(APPLY) is InterpretationMismatch
 
 
 @pytest.mark.parametrize(
-    ("change", "failure"), [(np.abs, OtherReading), (setting(0, 0, garbage), Mismatch)]
+    ("change", "failure"), [(np.abs, InterpretationMismatch), (setting(0, 0, garbage), Mismatch)]
 )
 def test_only_the_sign_of_a_zero_is_excused(failure_of, monkeypatch, change, failure):
-    change_results(monkeypatch, GuardedTile, change)
+    change_results(monkeypatch, GuardedMatrix, change)
     assert failure_of(ZEROS) is failure
 
 
@@ -132,8 +125,8 @@ def test_an_access_is_excused_only_if_it_works_without_its_indices(
         return [*pointers, struct.pack("=7Q", start, size, stride, 0, *rest)]
 
     assert failure_of(case_id) is None
-    assert failure_of(case_id, ignore_the_row) is OtherReading
-    change_results(monkeypatch, Observation, setting(0, 0, garbage))
+    assert failure_of(case_id, ignore_the_row) is InterpretationMismatch
+    change_results(monkeypatch, ReadbackMemory, setting(0, 0, garbage))
     assert failure_of(case_id) is Mismatch
 
 
@@ -141,8 +134,8 @@ def test_an_access_is_excused_only_if_it_works_without_its_indices(
 def test_the_broadcast_fault_excuses_only_results_that_depend_on_a_carry(
     failure_of, monkeypatch, slot, failure
 ):
-    def run(self, context, launch, scan, inputs, real=ScanKernel.run):
-        table = real(self, context, launch, scan, inputs)
+    def run(self, device, launch, scan, inputs, real=ScanKernel.run):
+        table = real(self, device, launch, scan, inputs)
         if inputs.shape[1] > launch.items:
             table.values[0, 0, slot] += 1000
         return table

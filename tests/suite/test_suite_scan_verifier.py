@@ -1,7 +1,6 @@
 """The scan verifier takes every legal grouping, and no wrong result."""
 
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -110,17 +109,15 @@ def test_an_exclusive_scan_starts_from_the_identity(operator):
     ("local_range", "sizes"), [((4, 6), [6, 6, 6, 6]), ((2, 24), [16, 8, 16, 8])]
 )
 def test_the_cpu_device_passes_where_linear_order_fails(target, local_range, sizes):
-    from pyjm._devices.loading import load_kernel
-    from pyjm.conformance.harness.scans import ScanKernel
-    from pyjm.conformance.plugin.builds import source_of
-    from pyjm.conformance.plugin.receipts import ProvenKernel
+    from single_cases import device_for
 
-    scan = ScanKernel("over", "sub_group", "plus", "int32", dimensions=2, size=16)
-    source = source_of([scan.source], "pvc", "portable")
-    kernel = ProvenKernel(load_kernel(source, scan.source.name, target.queue))
+    from pyjm.conformance.harness.scans import ScanKernel
+    from pyjm.testing import Case
+
+    scan = ScanKernel("over", "sub_group", "plus", "int32", dimensions=2, sub_group_size=16)
     launch = Launch(local_range, local_range, "sub_group")
     inputs = np.arange(1, launch.items + 1, dtype=np.int32)
-    table = scan.run(SimpleNamespace(target=target, kernel=kernel), launch, SUM, inputs)
+    table = scan.run(device_for(Case("a"), target), launch, SUM, inputs)
 
     assert list(faults_over_group(launch, SUM, inputs, table)) == []
     assert np.trim_zeros(table.sizes[0]).tolist() == sizes

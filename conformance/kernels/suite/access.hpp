@@ -9,48 +9,48 @@
 namespace suite {
 
 struct regular {
-  template <typename Kind, typename Pointer>
-  static PYJM_INLINE void load(sycl::sub_group group, typename Kind::tile &tile, Pointer source,
+  template <typename Type, typename Pointer>
+  static PYJM_INLINE void load(sycl::sub_group group, typename Type::tile &tile, Pointer source,
                                arguments at) {
-    Kind::load(group, tile, source, at.stride);
+    Type::load(group, tile, source, at.stride);
   }
-  template <typename Kind, typename Pointer>
-  static PYJM_INLINE void store(sycl::sub_group group, const typename Kind::tile &tile,
+  template <typename Type, typename Pointer>
+  static PYJM_INLINE void store(sycl::sub_group group, const typename Type::tile &tile,
                                 Pointer dest, arguments at) {
-    Kind::store(group, tile, dest, at.stride);
+    Type::store(group, tile, dest, at.stride);
   }
 };
 
 struct offset {
-  template <typename Kind, typename Pointer>
-  static PYJM_INLINE void load(sycl::sub_group group, typename Kind::tile &tile, Pointer base,
+  template <typename Type, typename Pointer>
+  static PYJM_INLINE void load(sycl::sub_group group, typename Type::tile &tile, Pointer base,
                                arguments at) {
-    Kind::load(group, tile, base, at.row_index, at.col_index, at.stride);
+    Type::load(group, tile, base, at.row_index, at.col_index, at.stride);
   }
-  template <typename Kind, typename Pointer>
-  static PYJM_INLINE void store(sycl::sub_group group, const typename Kind::tile &tile,
+  template <typename Type, typename Pointer>
+  static PYJM_INLINE void store(sycl::sub_group group, const typename Type::tile &tile,
                                 Pointer base, arguments at) {
-    Kind::store(group, tile, base, at.row_index, at.col_index, at.stride);
+    Type::store(group, tile, base, at.row_index, at.col_index, at.stride);
   }
 };
 
 struct checked {
-  template <typename Kind, typename Pointer>
-  static PYJM_INLINE void load(sycl::sub_group group, typename Kind::tile &tile, Pointer base,
+  template <typename Type, typename Pointer>
+  static PYJM_INLINE void load(sycl::sub_group group, typename Type::tile &tile, Pointer base,
                                arguments at) {
     pyjm::joint_matrix_fill(group, tile, 1); // so that a zero can only be the load's
-    if constexpr (Kind::is_accumulator)
-      pyjm::joint_matrix_load_checked(group, tile, base, at.stride, Kind::memory_layout, at.height,
+    if constexpr (Type::is_accumulator)
+      pyjm::joint_matrix_load_checked(group, tile, base, at.stride, Type::memory_layout, at.height,
                                       at.width, at.row_index, at.col_index);
     else
       pyjm::joint_matrix_load_checked(group, tile, base, at.stride, at.height, at.width,
                                       at.row_index, at.col_index);
   }
-  template <typename Kind, typename Pointer>
-  static PYJM_INLINE void store(sycl::sub_group group, const typename Kind::tile &tile,
+  template <typename Type, typename Pointer>
+  static PYJM_INLINE void store(sycl::sub_group group, const typename Type::tile &tile,
                                 Pointer base, arguments at) {
-    if constexpr (Kind::is_accumulator)
-      pyjm::joint_matrix_store_checked(group, tile, base, at.stride, Kind::memory_layout, at.height,
+    if constexpr (Type::is_accumulator)
+      pyjm::joint_matrix_store_checked(group, tile, base, at.stride, Type::memory_layout, at.height,
                                        at.width, at.row_index, at.col_index);
     else
       pyjm::joint_matrix_store_checked(group, tile, base, at.stride, at.height, at.width,
@@ -94,23 +94,23 @@ struct local_memory {
   }
 };
 
-template <typename Kind, typename Form, typename Witness, typename Memory>
-PYJM_INLINE void load(Memory memory, void *buffer, void *selectors, void *results, arguments at) {
+template <typename Type, typename Form, typename Readback, typename Memory>
+PYJM_INLINE void load(Memory memory, void *buffer, void *identity, void *results, arguments at) {
   const auto group = kernels::this_sub_group();
-  typename Kind::tile tile;
-  Form::template load<Kind>(
-      group, tile, memory.open(group, static_cast<typename Kind::value *>(buffer), at), at);
-  Witness::reveal(group, tile, selectors, results);
+  typename Type::tile tile;
+  Form::template load<Type>(
+      group, tile, memory.open(group, static_cast<typename Type::value *>(buffer), at), at);
+  Readback::read(group, tile, identity, results);
 }
 
-// `Source` is `Kind`, but always row-major for an accumulator.
-template <typename Kind, typename Form, typename Source, typename Memory>
+// `Source` is `Type`, but always row-major for an accumulator.
+template <typename Type, typename Form, typename Source, typename Memory>
 PYJM_INLINE void store(Memory memory, void *buffer, void *input, arguments at) {
   const auto group = kernels::this_sub_group();
-  auto *values = static_cast<typename Kind::value *>(buffer);
-  typename Kind::tile tile;
-  Source::load_plain(group, tile, input);
-  Form::template store<Kind>(group, tile, memory.open(group, values, at), at);
+  auto *values = static_cast<typename Type::value *>(buffer);
+  typename Type::tile tile;
+  Source::load_aligned(group, tile, input);
+  Form::template store<Type>(group, tile, memory.open(group, values, at), at);
   memory.close(group, values, at);
 }
 

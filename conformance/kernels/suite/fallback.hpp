@@ -5,24 +5,24 @@
 
 namespace suite {
 
-template <typename Kind> struct fallback {
-  using value = typename Kind::value;
+template <typename Type> struct fallback {
+  using value = typename Type::value;
   using scratch =
-      fallback_scratch<typename Kind::element, Kind::rows, Kind::cols, Kind::memory_layout>;
+      fallback_scratch<typename Type::element, Type::rows, Type::cols, Type::memory_layout>;
 
   static PYJM_INLINE window limits(arguments at) {
     return {at.height, at.width, at.row_index, at.col_index};
   }
 
-  template <typename Witness>
-  static PYJM_INLINE void load(local_memory memory, void *buffer, void *selectors, void *results,
+  template <typename Readback>
+  static PYJM_INLINE void load(local_memory memory, void *buffer, void *identity, void *results,
                                arguments at) {
     const auto group = kernels::this_sub_group();
     const matrix_view<const value> source{static_cast<value *>(buffer) + at.start,
                                           static_cast<std::int64_t>(at.stride), 1};
-    typename Kind::tile tile;
+    typename Type::tile tile;
     joint_matrix_load_fallback(group, tile, source, limits(at), *memory.aligned<scratch>());
-    Witness::reveal(group, tile, selectors, results);
+    Readback::read(group, tile, identity, results);
   }
 
   template <typename Source>
@@ -30,8 +30,8 @@ template <typename Kind> struct fallback {
     const auto group = kernels::this_sub_group();
     const matrix_view<value> dest{static_cast<value *>(buffer) + at.start,
                                   static_cast<std::int64_t>(at.stride), 1};
-    typename Kind::tile tile;
-    Source::load_plain(group, tile, input);
+    typename Type::tile tile;
+    Source::load_aligned(group, tile, input);
     joint_matrix_store_fallback(group, tile, dest, limits(at), *memory.aligned<scratch>());
   }
 };

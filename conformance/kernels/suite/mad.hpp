@@ -5,12 +5,12 @@
 
 namespace suite {
 
-template <typename Kind, typename Form, typename Memory>
-PYJM_INLINE void load_operand(Memory memory, typename Kind::tile &tile, void *buffer,
+template <typename Type, typename Form, typename Memory>
+PYJM_INLINE void load_operand(Memory memory, typename Type::tile &tile, void *buffer,
                               arguments at) {
   const auto group = kernels::this_sub_group();
-  auto *values = static_cast<typename Kind::value *>(buffer);
-  Form::template load<Kind>(group, tile, memory.open(group, values, at), at);
+  auto *values = static_cast<typename Type::value *>(buffer);
+  Form::template load<Type>(group, tile, memory.open(group, values, at), at);
 }
 
 struct mad_arguments {
@@ -35,9 +35,10 @@ PYJM_INLINE void mad(Memory memory, void *a_buffer, void *b_buffer, void *c_buff
 }
 
 // D = A * B, where each sub-group has a block of 2 x 2 accumulators. The work-groups lie one below
-// another, and the sub-groups of each side by side. `at.a.width` is K.
+// another, and the sub-groups of each side by side. `depth` is K.
 template <typename A, typename B, typename D>
-PYJM_INLINE void blocked_product(void *a_buffer, void *b_buffer, void *d_buffer, mad_arguments at) {
+PYJM_INLINE void blocked_product(void *a_buffer, void *b_buffer, void *d_buffer, mad_arguments at,
+                                 std::size_t depth) {
   constexpr std::size_t side = 2;
   constexpr std::size_t packing =
       B::memory_layout == layout::ext_intel_packed ? 4 / sizeof(typename B::value) : 1;
@@ -52,7 +53,7 @@ PYJM_INLINE void blocked_product(void *a_buffer, void *b_buffer, void *d_buffer,
 #pragma unroll
   for (std::size_t i = 0; i < side * side; ++i)
     pyjm::joint_matrix_fill(group, sums[i / side][i % side], 0);
-  for (std::size_t k = 0; k < at.a.width; k += A::cols) {
+  for (std::size_t k = 0; k < depth; k += A::cols) {
     typename A::tile a[side];
     typename B::tile b[side];
 #pragma unroll

@@ -11,12 +11,12 @@ namespace syclex = sycl::ext::oneapi::experimental;
 
 // `Hint` is the type of one cache level's property, or nothing for the default.
 template <typename... Hint> struct prefetched {
-  template <typename Kind, typename Pointer>
-  static PYJM_INLINE void load(sycl::sub_group group, typename Kind::tile &tile, Pointer source,
+  template <typename Type, typename Pointer>
+  static PYJM_INLINE void load(sycl::sub_group group, typename Type::tile &tile, Pointer source,
                                arguments at) {
-    pyjm::joint_matrix_prefetch<Kind::rows, Kind::cols>(
-        group, source.get_raw(), at.stride, Kind::memory_layout, syclex::properties{Hint{}}...);
-    regular::load<Kind>(group, tile, source, at);
+    pyjm::joint_matrix_prefetch<Type::rows, Type::cols>(
+        group, source.get_raw(), at.stride, Type::memory_layout, syclex::properties{Hint{}}...);
+    regular::load<Type>(group, tile, source, at);
   }
 };
 

@@ -1,4 +1,4 @@
-"""A catalogue whose cases misbehave on purpose. Run it as a script in place of `pyjm conform`."""
+"""Cases that misbehave on purpose, as a user's file. As a script, it runs `pyjm conform`."""
 
 import ctypes
 import os
@@ -10,17 +10,24 @@ from pathlib import Path
 
 import numpy as np
 
-from pyjm._devices.memory import DeviceBuffer
 from pyjm._errors import CompileError
-from pyjm._hardware.operation import TileOperation
 from pyjm._oneapi.libraries import sycl
-from pyjm.conformance.case import Case, KnownFault, Mismatch, Unsupported, by_our_reading
-from pyjm.conformance.harness.cxx import entry_point
 from pyjm.conformance.plugin import builds, execute, machine
 from pyjm.conformance.reports.model import Device
+from pyjm.testing import (
+    Case,
+    KernelSource,
+    KnownFault,
+    Mismatch,
+    Unsupported,
+    by_interpretation,
+    for_each,
+    rule,
+    tile_call,
+)
 
 MARKUP = "<script>alert(1)</script> [bold]x[/bold] \x1b[31m"
-GAP = TileOperation("store", "fp32", "accumulator", 8, 16, "col_major", "checked")
+GAP = tile_call("store", "fp32", "accumulator", (8, 16), layout="col_major", form="checked")
 
 
 def note(name, line):
@@ -28,95 +35,93 @@ def note(name, line):
         file.write(f"{line}\n")
 
 
-def succeed(context):
+def succeed(device):
     note("ran.txt", os.getpid())
 
 
-def mismatch(context):
+def mismatch(device):
     raise Mismatch(f"element (1, 2) is 7, expected 3 {MARKUP}", ("....", "..X."))
 
 
-def doubtful_mismatch(context):
-    with by_our_reading():
-        mismatch(context)
+def doubtful_mismatch(device):
+    with by_interpretation():
+        mismatch(device)
 
 
-def unsupported(context):
+def unsupported(device):
     raise Unsupported("no fp16 here")
 
 
-def known_fault(context):
+def known_fault(device):
     raise KnownFault("result 0 is 1 instead of 5", "this driver drops the init")
 
 
-def segfault(context):
+def segfault(device):
     os.write(2, b"the driver's last words\n")
     ctypes.string_at(0)
 
 
-def hang(context):
+def hang(device):
     ctypes.PyDLL(None).sleep(3600)  # with the GIL held, so the worker cannot save itself
 
 
-def lose_the_device(context):
+def lose_the_device(device):
     note("lost.txt", os.getpid())
     raise RuntimeError("UR_RESULT_ERROR_DEVICE_LOST")
 
 
-def after_the_loss(context):
+def after_the_loss(device):
     assert str(os.getpid()) not in Path("lost.txt").read_text().split()
 
 
-def wait_at_the_gate(context):
+def wait_at_the_gate(device):
     note("waiting.txt", os.getpid())
     while not Path("open").exists():
         time.sleep(0.02)
 
 
-def show_inputs(context):
+def show_inputs(device):
     variable = os.environ.get("IGC_JointMatrixLoadStoreOpt")  # noqa: SIM112
-    raise Mismatch(f"{context.rng.integers(1 << 60)} {variable}")
+    raise Mismatch(f"{device.rng.integers(1 << 60)} {variable}")
 
 
-def check_driver_cache(context):
+def check_driver_cache(device):
     assert os.environ["NEO_CACHE_PERSISTENT"] == "0"
 
 
-def use_kernel(context):
-    context.kernel.launch(context.target.queue, [16], [16], [0])
+def use_kernel(device):
+    device.run(device.case.kernel, device.empty(1, np.int32))
 
 
 def stores(value):
-    def run(context):
-        buffer, result = DeviceBuffer(context.target.queue, 4), np.zeros(1, np.int32)
-        context.kernel.launch(context.target.queue, [16], [16], [buffer.pointer])
-        buffer.read(result)
-        assert result[0] == value
+    def run(device):
+        result = device.empty(1, np.int32)
+        device.run(device.case.kernel, result)
+        assert result.read() == value
 
     return run
 
 
 def kernel(name, value="0", includes=()):
-    return entry_point(name, "int *out", f"*out = {value}", 16, includes=includes)
+    return KernelSource(name, "int *out", f"*out = {value};", includes=includes)
 
 
 def cases(arch, level):
     def case(case_id, run, kernel=None, interpretation=None):
-        module, name = case_id.split(".")[:2]
-        return Case(case_id, "load", (f"{module}: row", name), run, kernel, interpretation)
+        return Case(case_id, {"run": run}, kernel=kernel, interpretation=interpretation)
 
     faults = {
         "before": succeed,
         "mismatch": mismatch,
         "segfault": segfault,
         "between": succeed,
-        "killed": lambda context: os.kill(os.getpid(), signal.SIGKILL),
+        "killed": lambda device: os.kill(os.getpid(), signal.SIGKILL),
         "unsupported": unsupported,
         "diagnosed": known_fault,
         "hang": hang,
         "lost": lose_the_device,
         "after_loss": after_the_loss,
-        "exit": lambda context: sys.exit(0),
+        "exit": lambda device: sys.exit(0),
         "known": mismatch,
         "mended": succeed,
     }
@@ -137,15 +142,18 @@ def cases(arch, level):
         case("gate.wait", wait_at_the_gate),
         case("gate.after", succeed),
         *(case(f"plain.case.{number}", succeed) for number in range(7)),
+        case("lazy.case", lambda device: None, kernel("unused")),
         case("gpu.cache", check_driver_cache),
-        case("gap.listed", use_kernel, replace(kernel("listed", "?"), operations=(GAP,))),
+        case("gap.listed", use_kernel, replace(kernel("listed", "?"), calls=[GAP])),
         case("inputs.one", show_inputs),
         case("inputs.two", show_inputs),
     ]
 
 
-def empty_cells(arch):
-    return {}
+@rule("load")
+@for_each(cases)
+def test_toy(device, run):
+    run(device)
 
 
 class MockKernel:
@@ -187,15 +195,11 @@ def mock_two_gpus(choose_targets=machine.choose_targets):
 
 
 if __name__ == "__main__":
-    from functools import partial
-
     from pyjm._cli.main import main
-    from pyjm.conformance.cli import conform
 
     if os.environ.get("PYJM_TOY_RUN") == "two_gpus":
         mock_two_gpus()
-    conform.run = partial(conform.run, catalogue="toy_catalogue")
-    sys.exit(main(["conform", *sys.argv[1:]]))
+    sys.exit(main(["conform", __file__, *sys.argv[1:]]))
 elif "PYTEST_XDIST_WORKER" in os.environ and "PYJM_TOY_RUN" in os.environ:
     if os.environ["PYJM_TOY_RUN"] == "stillborn":
         raise ImportError("this worker cannot start")
