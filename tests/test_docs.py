@@ -155,7 +155,8 @@ def test_links(page):
             assert anchor in map(anchor_of, headings), f"{target}#{anchor}"
 
 
-PATH = r"(?:\.ci|benchmarks|conformance|docs|examples|pyjm|sycl_src|tests|tools)/[\w./*-]*"
+FOLDERS = r"\.ci|benchmarks|conformance|docs|examples|pyjm|pytest_pyjm|sycl_src|tests|tools"
+PATH = rf"(?:{FOLDERS})/[\w./*-]*"
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
