@@ -11,6 +11,8 @@ from .harness.accesses import (
     first_without_ambiguity,
 )
 from .oracle.layouts import Placement
+from .reproducers.accesses import load_or_store
+from .reproducers.marks import reproduced_by
 from .specifications import RESTRICTIONS
 from .sweeps.special_accesses import (
     accesses_that_risk_clipping,
@@ -19,6 +21,7 @@ from .sweeps.special_accesses import (
 
 @rule("clipping", RESTRICTIONS)
 @for_each(accesses_that_risk_clipping)
+@reproduced_by(load_or_store)
 @first_without_ambiguity
 def test_a_row_may_end_past_a_stride_from_its_line(
     device: Device, access: Access, at: Placement
@@ -31,6 +34,7 @@ def test_a_row_may_end_past_a_stride_from_its_line(
 
 @rule("single-row", RESTRICTIONS)
 @for_each(accesses_that_risk_clipping)
+@reproduced_by(load_or_store)
 @first_without_ambiguity
 def test_a_single_row_needs_no_extra_alignment(
     device: Device, access: Access, at: Placement

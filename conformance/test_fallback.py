@@ -7,6 +7,8 @@ from .harness.accesses import (
     assert_moves_the_tile,
 )
 from .oracle.layouts import Placement
+from .reproducers.accesses import load_or_store
+from .reproducers.marks import reproduced_by
 from .sweeps.special_accesses import (
     fallback_accesses,
 )
@@ -14,6 +16,7 @@ from .sweeps.special_accesses import (
 
 @rule("load-fallback", "pyjm, joint_matrix_load_fallback")
 @for_each(fallback_accesses)
+@reproduced_by(load_or_store)
 def test_fallback_load_takes_any_placement(device: Device, access: Access, at: Placement) -> None:
     """As a checked load, at any stride and alignment."""
     assert_moves_the_tile(device, access, at)
@@ -21,6 +24,7 @@ def test_fallback_load_takes_any_placement(device: Device, access: Access, at: P
 
 @rule("store-fallback", "pyjm, joint_matrix_store_fallback")
 @for_each(fallback_accesses)
+@reproduced_by(load_or_store)
 def test_fallback_store_takes_any_placement(device: Device, access: Access, at: Placement) -> None:
     """As a checked store, at any stride and alignment."""
     assert_moves_the_tile(device, access, at)

@@ -16,12 +16,15 @@ from .harness.accesses import (
 from .harness.memory import GuardedMatrix
 from .harness.values import distinct_tiles
 from .oracle.layouts import Placement
+from .reproducers.accesses import load_or_store
+from .reproducers.marks import reproduced_by
 from .specifications import INTEL, ONEAPI
 from .sweeps.loads_and_stores import loads_and_stores
 
 
 @rule("load", f"{ONEAPI}, joint_matrix_load")
 @for_each(loads_and_stores)
+@reproduced_by(load_or_store)
 def test_load_fills_the_tile(device: Device, access: Access, at: Placement) -> None:
     """A load fills the tile from rows, or columns, that lie `stride` elements apart."""
     tile = access.tile
@@ -33,6 +36,7 @@ def test_load_fills_the_tile(device: Device, access: Access, at: Placement) -> N
 
 @rule("load-offset", f"{ONEAPI}, joint_matrix_load with row_index and col_index")
 @for_each(loads_and_stores)
+@reproduced_by(load_or_store)
 @first_without_ambiguity
 def test_load_reads_the_tile_at_the_offset(device: Device, access: Access, at: Placement) -> None:
     """The tile is read from `base + row_index * stride + col_index`."""
@@ -45,6 +49,7 @@ def test_load_reads_the_tile_at_the_offset(device: Device, access: Access, at: P
 
 @rule("load-checked", f"{INTEL}, joint_matrix_load_checked")
 @for_each(loads_and_stores)
+@reproduced_by(load_or_store)
 def test_checked_load_reads_zeros_outside(device: Device, access: Access, at: Placement) -> None:
     """Elements outside `height` × `width` read as 0."""
     tile = access.tile

@@ -7,6 +7,8 @@ from .harness.accesses import (
     assert_moves_the_tile,
 )
 from .oracle.layouts import Placement
+from .reproducers.accesses import load_or_store
+from .reproducers.marks import reproduced_by
 from .specifications import ONEAPI
 from .sweeps.special_accesses import (
     prefetched_loads,
@@ -15,6 +17,7 @@ from .sweeps.special_accesses import (
 
 @rule("prefetch", f"{ONEAPI}, joint_matrix_prefetch")
 @for_each(prefetched_loads)
+@reproduced_by(load_or_store)
 def test_a_load_works_after_a_prefetch(device: Device, access: Access, at: Placement) -> None:
     """A prefetch, to any cache level, changes no result."""
     assert_moves_the_tile(device, access, at)

@@ -12,12 +12,15 @@ from .harness.accesses import (
     first_without_ambiguity,
 )
 from .oracle.layouts import Placement
+from .reproducers.accesses import load_or_store
+from .reproducers.marks import reproduced_by
 from .specifications import INTEL, RESTRICTIONS
 from .sweeps.loads_and_stores import loads_and_stores
 
 
 @rule("stride-multiple", RESTRICTIONS)
 @for_each(loads_and_stores)
+@reproduced_by(load_or_store)
 @first_without_ambiguity
 def test_stride_may_be_any_multiple_of_8_bytes(
     device: Device, access: Access, at: Placement
@@ -28,6 +31,7 @@ def test_stride_may_be_any_multiple_of_8_bytes(
 
 @rule("stride-max", RESTRICTIONS)
 @for_each(loads_and_stores)
+@reproduced_by(load_or_store)
 @first_without_ambiguity
 def test_stride_may_reach_its_limit(device: Device, access: Access, at: Placement) -> None:
     """On PVC and its successors a stride is at most 2^24 bytes; exactly that is legal."""
@@ -36,6 +40,7 @@ def test_stride_may_reach_its_limit(device: Device, access: Access, at: Placemen
 
 @rule("base-alignment", RESTRICTIONS)
 @for_each(loads_and_stores)
+@reproduced_by(load_or_store)
 @first_without_ambiguity
 def test_pointer_needs_only_4_byte_alignment(device: Device, access: Access, at: Placement) -> None:
     """On PVC and its successors the pointer is aligned to 4 bytes, and needs no more."""
@@ -44,6 +49,7 @@ def test_pointer_needs_only_4_byte_alignment(device: Device, access: Access, at:
 
 @rule("row-index", RESTRICTIONS)
 @for_each(loads_and_stores)
+@reproduced_by(load_or_store)
 @first_without_ambiguity
 def test_row_index_may_be_any_whole_word(device: Device, access: Access, at: Placement) -> None:
     """On PVC and its successors `row_index` is a multiple of the elements in a word."""
@@ -52,6 +58,7 @@ def test_row_index_may_be_any_whole_word(device: Device, access: Access, at: Pla
 
 @rule("column-index", f"{RESTRICTIONS}; SPV_INTEL_2d_block_io")
 @for_each(loads_and_stores)
+@reproduced_by(load_or_store)
 @first_without_ambiguity
 def test_col_index_may_be_any_whole_word(device: Device, access: Access, at: Placement) -> None:
     """A tile starts at a whole word, so `col_index` is a multiple of the elements in one."""
@@ -60,6 +67,7 @@ def test_col_index_may_be_any_whole_word(device: Device, access: Access, at: Pla
 
 @rule("width-multiple", f"{INTEL}, restrictions of the checked forms")
 @for_each(loads_and_stores)
+@reproduced_by(load_or_store)
 def test_width_may_be_any_whole_words(device: Device, access: Access, at: Placement) -> None:
     """`width` is a multiple of the elements in a word, and any such works."""
     assert_moves_the_tile(device, access, at)
@@ -67,6 +75,7 @@ def test_width_may_be_any_whole_words(device: Device, access: Access, at: Placem
 
 @rule("unrestricted", RESTRICTIONS)
 @for_each(loads_and_stores)
+@reproduced_by(load_or_store)
 @first_without_ambiguity
 def test_other_engines_take_any_placement(device: Device, access: Access, at: Placement) -> None:
     """DG2 and AMX have no rule for strides, addresses or rows."""

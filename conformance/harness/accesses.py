@@ -154,14 +154,14 @@ def first_without_ambiguity(test: AccessTest) -> AccessTest:
     def run(device: Device, access: Access, at: Placement) -> None:
         if device.case.interpretation is None:
             return test(device, access, at)
-        test(device, access, _without_ambiguity(access, at))
+        test(device, access, without_ambiguity(access, at))
         with by_interpretation():
             return test(device, access, at)
 
     return run
 
 
-def _without_ambiguity(access: Access, at: Placement) -> Placement:
+def without_ambiguity(access: Access, at: Placement) -> Placement:
     element = access.tile.element
     if access.form == "offset":  # the indices are ambiguous, so the pointer is moved to the tile
         to_tile = (at.row_index * at.stride + at.col_index) * element.size
