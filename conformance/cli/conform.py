@@ -27,6 +27,7 @@ from ..runner.run import Run
 from ..runner.selection import Selection
 from ..runner.session import default_workers
 from . import outputs
+from .rerun import with_flags_of_the_report
 from .withdrawal import withdraw_reports, withdrawing_on_error
 
 _MOST_WORKERS = 1024
@@ -45,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a filter such as level_zero:gpu:0, or `all` for every GPU tile; may be repeated",
     )
     add("--arch", help="the profile (default: the device's own, or else pvc)")
-    add("--backend", default="auto", help="native, portable or auto (default)")
+    add("--backend", help="native, portable or auto (default)")
     add("--compile-only", action="store_true", help="build the native kernels, with no device")
     add(
         "--load-store-opt",
@@ -61,15 +62,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE.py",
         help="run your own cases, written with pyjm.testing, in place of the suite",
     )
-    add("--level", default="quick", help="quick (default) or full")
+    add("--level", help="quick (default) or full")
     add("-k", default="", metavar="EXPR", help="as in pytest: -k 'offset and not packed'")
-    add("--case", action="append", default=[], metavar="ID", help="just this one; may be repeated")
+    add(
+        "--case",
+        action="append",
+        default=[],
+        metavar="ID",
+        help="this case, or those that a pattern such as 'load.*' matches; may be repeated",
+    )
+    add("--rule", action="append", default=[], help="the cases of this rule; may be repeated")
+    add(
+        "--rerun",
+        type=outputs.file_name,
+        metavar="REPORT.json",
+        help="the cases that did not pass there, with that run's flags unless you give others",
+    )
     add("--shard", type=_shard, metavar="I/N", help="part I of N, from 1; see `pyjm merge`")
     add("--list", action="store_true", help="print the IDs and run nothing")
 
     add = parser.add_argument_group("how to run").add_argument
     add("-n", type=_workers, metavar="N", help="worker processes (default: by cores and memory)")
-    add("--seed", type=_seed, default=0, metavar="N", help="for the inputs (default 0)")
+    add("--seed", type=_seed, metavar="N", help="for the inputs (default 0)")
     add("--timeout", type=_seconds, default=120, metavar="S", help="for a case (default 120)")
     add("--build-timeout", type=_seconds, default=600, metavar="S", help="likewise (default 600)")
     add("--expectations", type=outputs.file_name, metavar="FILE", help="the known failures")
@@ -81,12 +95,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--json", type=outputs.file_name, metavar="FILE", help="write what compare and merge read"
     )
     outputs.add_junit_and_html(reports)
+    outputs.add_write_expectations(reports)
 
 
 def run(args: argparse.Namespace) -> int:
     notes = plain_console(stderr=True)
+    if args.rerun:  # as an input, it is left as it is
+        require_writable(outputs.paths(args), inputs=[args.rerun])
     with nullcontext() if args.list else withdrawing_on_error(args):
-        require_writable(outputs.paths(args), inputs=[args.expectations, *args.files])
+        inputs = [args.expectations, args.rerun, *args.files]
+        require_writable([*outputs.paths(args), args.write_expectations], inputs)
+        if args.rerun:
+            args = with_flags_of_the_report(args)
         known = read_expectations(args.expectations) if args.expectations else ()
         suite, find_devices = _suite(args)
         if suite.other_tests:
@@ -125,7 +145,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _suite(args: argparse.Namespace) -> tuple[Run, Callable[[], list[Device]]]:
-    level = one_of("level", args.level, LEVELS)
+    level = one_of("level", "quick" if args.level is None else args.level, LEVELS)
     arch, backend, find_devices = _subject(args)
     settings = Settings(
         files=tuple(map(str, args.files)),
@@ -133,19 +153,19 @@ def _suite(args: argparse.Namespace) -> tuple[Run, Callable[[], list[Device]]]:
         backend=backend,
         level=level,
         compile_only=args.compile_only,
-        seed=args.seed,
+        seed=args.seed or 0,
         load_store_opt=machine.load_store_opt(args.load_store_opt),
         case_timeout=args.timeout,
         build_timeout=args.build_timeout,
         rebuilds_on_gpus=True,
     )
-    selection = Selection(args.k.strip(), tuple(case_id.strip() for case_id in args.case))
+    selection = Selection(args.k.strip(), tuple(map(str.strip, args.case)), tuple(args.rule))
     return Run(settings, selection, args.shard), find_devices
 
 
 def _subject(args: argparse.Namespace) -> tuple[str, str, Callable[[], list[Device]]]:
     """The profile, the back end, and the devices, which --list does not need."""
-    backend = one_of("backend", args.backend, BACKEND_CHOICES)
+    backend = one_of("backend", "auto" if args.backend is None else args.backend, BACKEND_CHOICES)
     named = BACKENDS.get(backend)  # none for auto
     arch = None if args.arch is None else profile_named(args.arch).name
     if args.compile_only:

@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--strict", action="store_true", help="exit with 1 unless the whole run passed"
     )
     outputs.add_junit_and_html(parser)
+    outputs.add_write_expectations(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -27,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     require_writable([args.json], inputs=args.shards)
     _refuse_to_overwrite_a_shard(args)
     with withdrawing_on_error(args):
-        require_writable(outputs.paths(args), inputs=args.shards)
+        require_writable([*outputs.paths(args), args.write_expectations], inputs=args.shards)
         report = join_shards([(path, read_report(path)) for path in args.shards])
     outputs.write_reports(report, args)
     outputs.print_summary(report, args)

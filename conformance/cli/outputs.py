@@ -13,6 +13,7 @@ from ..reports.html_page import report_html
 from ..reports.json_format import report_json
 from ..reports.junit import report_junit
 from ..reports.model import Report
+from ..reports.new_expectations import expectations_text
 
 RENDERERS = (report_json, report_junit, report_html)  # in the order of `paths`
 
@@ -32,6 +33,15 @@ def add_junit_and_html(parser: argparse._ActionsContainer) -> None:
     )
 
 
+def add_write_expectations(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--write-expectations",
+        type=file_name,
+        metavar="FILE",
+        help="write the failures as a file for --expectations",
+    )
+
+
 def paths(args: argparse.Namespace) -> list[Path | None]:
     return [args.json, args.junit, args.html]
 
@@ -41,11 +51,14 @@ def write_reports(report: Report, args: argparse.Namespace, *, is_draft: bool = 
         # A pipe cannot take a draft back.
         if path and not (is_draft and is_stream(path)):
             write_atomically(path, render(report))
+    if args.write_expectations and not is_draft:
+        write_atomically(args.write_expectations, expectations_text(report))
 
 
 def print_summary(report: Report, args: argparse.Namespace) -> None:
     """It makes way for a report that goes to standard output."""
-    terminal.print_summary(plain_console(stderr=any(map(_is_stdout, paths(args)))), report)
+    is_stdout_taken = any(map(_is_stdout, [*paths(args), args.write_expectations]))
+    terminal.print_summary(plain_console(stderr=is_stdout_taken), report)
 
 
 def _is_stdout(path: Path | None) -> bool:

@@ -39,11 +39,11 @@ class Table:
 
     @property
     def rows(self) -> list[str]:
-        return sorted({row for row, _ in self.cells}, key=_natural_order)
+        return sorted({row for row, _ in self.cells}, key=natural_order)
 
     @property
     def columns(self) -> list[str]:
-        return sorted({column for _, column in self.cells}, key=_natural_order)
+        return sorted({column for _, column in self.cells}, key=natural_order)
 
     @property
     def headings(self) -> list[list[tuple[str, int]]]:
@@ -70,7 +70,7 @@ class Table:
         return list(dict.fromkeys(cell.empty_because for cell in cells))
 
 
-def _natural_order(label: str) -> str:
+def natural_order(label: str) -> str:
     """8x16 before 16x16."""
     return re.sub(r"\d+", lambda number: number[0].zfill(12), label)
 
@@ -86,6 +86,16 @@ def varied(records: list[Record], count: int) -> list[Record]:
         in_module[record.module, turn] += 1
         ranked.append((turn, in_module[record.module, turn], position))
     return [records[position] for position in sorted(rank[-1] for rank in sorted(ranked)[:count])]
+
+
+def results_by_rule(report: Report) -> dict[str, Cell]:
+    """The rules with the most failures come first."""
+    cells: dict[str, Cell] = {}
+    for record in report.cases:
+        if record.rule:
+            cells.setdefault(record.rule, Cell()).records.append(record)
+    failures = Counter(record.rule for record in report.failures())
+    return {rule: cells[rule] for rule in sorted(cells, key=lambda rule: (-failures[rule], rule))}
 
 
 def coverage_tables(report: Report) -> dict[str, Table]:

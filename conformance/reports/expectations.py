@@ -14,6 +14,17 @@ NO_LONGER_FAILS = "none of its cases fails any more"
 MATCHES_NOTHING = "it matches no case"
 
 
+def has_wildcard(pattern: str) -> bool:
+    return "*" in pattern or "?" in pattern
+
+
+def wildcard_pattern(pattern: str) -> re.Pattern[str]:
+    """Not fnmatch, which would give brackets a meaning and backtrack on many stars."""
+    first, *others = [re.escape(part).replace(r"\?", ".") for part in pattern.split("*")]
+    middle = "".join(f"(?>.*?{part})" for part in others[:-1])
+    return re.compile(first + middle + (f".*{others[-1]}" if others else ""), re.IGNORECASE)
+
+
 @dataclass(frozen=True)
 class Expectation:
     line: int
@@ -24,10 +35,7 @@ class Expectation:
 
     @cached_property
     def _expression(self) -> re.Pattern[str]:
-        # Not fnmatch, which would give brackets a meaning and backtrack on many stars.
-        first, *others = [re.escape(part).replace(r"\?", ".") for part in self.pattern.split("*")]
-        middle = "".join(f"(?>.*?{part})" for part in others[:-1])
-        return re.compile(first + middle + (f".*{others[-1]}" if others else ""), re.IGNORECASE)
+        return wildcard_pattern(self.pattern)
 
     def matches(self, case_id: str) -> bool:
         return self._expression.fullmatch(case_id) is not None
@@ -74,7 +82,7 @@ def read_expectations(path: Path) -> list[Expectation]:
 class Expectations:
     def __init__(self, lines: Sequence[Expectation] = ()) -> None:
         self._lines = lines
-        self._patterns = [line for line in lines if {"*", "?"} & set(line.pattern)]
+        self._patterns = [line for line in lines if has_wildcard(line.pattern)]
         # A file made from a bad run has thousands of plain IDs.
         self._by_id: dict[str, list[Expectation]] = {}
         for line in lines:

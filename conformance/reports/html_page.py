@@ -7,7 +7,8 @@ from pathlib import Path
 import jinja2
 
 from . import wording
-from .coverage import coverage_tables, varied
+from .causes import Group, failure_groups
+from .coverage import coverage_tables, results_by_rule, varied
 from .model import Record, Report
 
 # A browser cannot lay out a map for each of tens of thousands of failures.
@@ -23,24 +24,37 @@ def report_html(report: Report) -> str:
         lstrip_blocks=True,
     )
     templates.filters["number"] = "{:,}".format
-    failures = report.failures()
-    detailed = varied(failures, _IN_DETAIL)
-    anchors: dict[tuple[str, str], int] = {}
-    for number, record in enumerate(detailed):
-        anchors.setdefault((record.row, record.column), number)
-    shown = set(detailed)
+    groups = failure_groups(report)
+    samples = [_sample_of(group, groups) for group in groups]
+    shown = [
+        it for group, more in zip(groups, samples, strict=True) for it in (group.records[0], *more)
+    ]
+    numbers = {record: number for number, record in enumerate(shown)}
+    # A cell of the matrix leads to a failure of its own if one is shown, and otherwise to a group.
+    anchors: dict[tuple[str, str], str] = {}
+    for record, number in numbers.items():
+        anchors.setdefault((record.row, record.column), f"failure-{number}")
+    for number, group in enumerate(groups):
+        for record in group.records:
+            anchors.setdefault((record.row, record.column), f"group-{number}")
     page = templates.get_template("report.html").render(
         report=report,
         wording=wording,
         tables=coverage_tables(report),
         failing_outcomes=report.failing_outcomes,
-        detailed=detailed,
-        other_failures=[record for record in failures if record not in shown],
+        groups=list(zip(groups, samples, strict=True)),
+        rules=results_by_rule(report),
+        numbers=numbers,
         anchors=anchors,
         undecided=_by_reason(report),
         map_runs=_map_runs,
     )
     return wording.printable(page)
+
+
+def _sample_of(group: Group, groups: list[Group]) -> list[Record]:
+    """The cases that are shown in full beside the simplest. The groups share the room evenly."""
+    return varied(group.records[1:], max(_IN_DETAIL // len(groups) - 1, 0))
 
 
 def _by_reason(report: Report) -> dict[tuple[str, str], list[Record]]:

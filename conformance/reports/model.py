@@ -1,7 +1,6 @@
 """The report. Its fields are the JSON format's keys: add to them, but never rename one."""
 
 import hashlib
-import shlex
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -194,22 +193,6 @@ class Report:
             "driver": sorted({device.driver for device in self.devices}),
             "selection of cases": self.selection,
         }
-
-    def command_for(self, record: Record) -> str:
-        """The shell command that runs one case again, as this run did."""
-        words = ["pyjm", "simulate", "--"] if self.simulated else []
-        words += ["pyjm", "conform", *self.files]
-        if self.compile_only:
-            words += ["--compile-only"]
-        else:
-            words += ["--device", record.device, "--backend", self.backend]
-        words += ["--arch", self.arch, "--level", self.level, "--seed", str(self.seed)]
-        if self.load_store_opt is not None:
-            words += ["--load-store-opt", str(self.load_store_opt)]
-        if self.strict:
-            words += ["--strict"]
-        variables = [f"{name}={shlex.quote(value)}" for name, value in self.environment.items()]
-        return " ".join([*variables, shlex.join([*words, "--case", record.id])])
 
 
 def selection_digest(case_ids: Iterable[str]) -> str:

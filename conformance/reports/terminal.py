@@ -1,7 +1,7 @@
 """The report on a terminal."""
 
 from collections import Counter
-from textwrap import indent
+from textwrap import fill, indent
 
 from rich.console import Console
 from rich.text import Text
@@ -9,10 +9,12 @@ from rich.text import Text
 from pyjm._wording import counted
 
 from . import wording
-from .coverage import varied
-from .model import Record, Report
+from .causes import Group, failure_groups
+from .coverage import results_by_rule
+from .model import SUCCESSES, Record, Report
 
-_FAILURES_SHOWN = 8
+_GROUPS_IN_DETAIL = 8
+_GROUPS_NAMED = 30
 _LOG_LINES_SHOWN = 12
 _REASONS_SHOWN = 5
 
@@ -24,13 +26,8 @@ def print_facts(console: Console, report: Report) -> None:
 
 def print_summary(console: Console, report: Report) -> None:
     failures = report.failures()
-    shown = varied(failures, _FAILURES_SHOWN)
-    for record in shown:
-        _print_failure(console, record)
-    if rest := [record for record in failures if record not in shown]:
-        modules = Counter(record.module for record in rest)
-        spread = ", ".join(f"{count:,} in {module}" for module, count in modules.most_common())
-        console.print(f"... and {len(rest):,} more ({spread}). --html and --json hold them all.\n")
+    _print_groups(console, failure_groups(report))
+    _print_rules(console, report)
     print_facts(console, report)
     _print_reasons(console, report)
     for stale in report.stale_expectations:
@@ -45,6 +42,44 @@ def print_summary(console: Console, report: Report) -> None:
             wording.printable(f"; {objection}") if objection and not failures else "",
         )
     )
+
+
+def _print_groups(console: Console, groups: list[Group]) -> None:
+    """The largest groups come last, next to the verdict, each with its simplest case."""
+    if rest := groups[_GROUPS_NAMED:]:
+        failures = counted(sum(len(group.records) for group in rest), "failure")
+        console.print(f"{counted(len(rest), 'small group')} of {failures} in all: see --html.\n")
+    for group in reversed(groups[_GROUPS_IN_DETAIL:_GROUPS_NAMED]):
+        _print_heading(console, group)
+        console.print(wording.printable(f"Simplest: {group.records[0].id}\n"))
+    for group in reversed(groups[:_GROUPS_IN_DETAIL]):
+        if len(group.records) > 1:
+            _print_heading(console, group)
+            console.print("The simplest of them:")
+        _print_failure(console, group.records[0])
+
+
+def _print_heading(console: Console, group: Group) -> None:
+    title = f"{counted(len(group.records), 'failure')}: {group.symptom}"
+    console.print(wording.printable(title), style="bold red")
+    console.print(wording.printable(group.heading), style="bold")
+
+
+def _print_rules(console: Console, report: Report) -> None:
+    """A line for each rule that has a failure, and then the others run together."""
+    clean = []
+    for rule, cell in results_by_rule(report).items():
+        if any(outcome in report.failing_outcomes for outcome in cell.counts):
+            tally = ", ".join(f"{count:,} {outcome}" for outcome, count in cell.counts.items())
+            console.print(Text.assemble((wording.printable(f"Rule {rule:<18} "), "red"), tally))
+        else:
+            successes = sum(record.outcome in SUCCESSES for record in cell.records)
+            clean.append(f"{rule}\N{NO-BREAK SPACE}{successes}/{len(cell.records)}")
+    if clean:
+        label = f"Rules with no failure ({'built' if report.compile_only else 'passed'}/cases):"
+        text = fill(f"{label} {', '.join(clean)}", 100, break_on_hyphens=False)
+        console.print(wording.printable(text.replace("\N{NO-BREAK SPACE}", " ")), style="dim")
+    console.print()
 
 
 def _print_failure(console: Console, record: Record) -> None:

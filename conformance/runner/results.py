@@ -27,12 +27,14 @@ class Results:
         json_path: Path | None,
         journal: Journal | None,
         on_record: Callable[[Record], None],
+        command_for: Callable[[Record], str],
     ) -> None:
         self._head = replace(so_far, cases=())
         self._expectations = expectations
         self._json_path = None if json_path and is_stream(json_path) else json_path
         self._journal = None
         self._on_record = on_record
+        self._command_for = command_for
         self._records: dict[tuple[str, str], Record] = {}
         self._started = time.monotonic()
         self._next_checkpoint = 0.0
@@ -49,7 +51,7 @@ class Results:
             return
         record = self._expectations.apply(record)
         if record.outcome in FAILURES or record.excuse:
-            record = replace(record, reproduce=self._head.command_for(record))
+            record = replace(record, reproduce=self._command_for(record))
         self._records[record.id, record.device] = record
         if self._journal:
             self._journal.append(record)

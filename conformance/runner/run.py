@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from pyjm._compiler.disk_space import disk_full_error, is_disk_full
@@ -23,6 +24,7 @@ from ..reports.model import Device, EmptyCell, Report, Shard, selection_digest
 from . import compile_only
 from .interruption import Interruption
 from .progress import shown_progress
+from .reproduce import command_for
 from .results import STILL_RUNNING, Results
 from .resume import journal_path
 from .selection import Selection, one_for_each_kernel
@@ -36,6 +38,7 @@ class Run:
         self._catalogue = Catalogue(self._modules, settings.arch, settings.level)
         whole_level = self._catalogue.cases
         self._builds = builds_of(whole_level, settings)
+        selection.require_known_rules(self._catalogue.citations)
         selected = selection.apply(whole_level, compile_only=settings.compile_only)
         self._digest = selection_digest(case.id for case in selected)
         self.cases = take_shard(selected, self._builds, shard) if shard else selected
@@ -91,7 +94,8 @@ class Run:
         with suppress(OSError):  # a read-only cache costs only --resume
             journal = Journal(journal_path(so_far, json_path), so_far)
         with Interruption() as interruption, shown_progress(so_far.planned) as advance:
-            results = Results(so_far, expectations, json_path, journal, advance)
+            commands = partial(command_for, so_far, self._settings)
+            results = Results(so_far, expectations, json_path, journal, advance, commands)
             try:
                 with environment(variables):
                     cases = {case.id: case for case in self.cases}

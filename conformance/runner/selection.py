@@ -1,13 +1,16 @@
 """Which cases a run takes from the catalogue."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from pyjm._rules.wording import Rule
 from pyjm._testing.cases import Case
 from pyjm._wording import closest, suggestion
 
 from ..plugin.catalogue import module_of
+from ..reports.expectations import has_wildcard, wildcard_pattern
+from ..specifications import NAMES_IN_REPORTS, name_in_reports
 from .keywords import matcher_of, words_of
 
 
@@ -26,28 +29,46 @@ def one_for_each_kernel(cases: Iterable[Case]) -> list[Case]:
 @dataclass(frozen=True)
 class Selection:
     keyword: str = ""
-    exact_ids: tuple[str, ...] = ()
+    ids: tuple[str, ...] = ()  # each may have wildcards
+    rules: tuple[str, ...] = ()  # under either of their names
 
     def apply(self, cases: Sequence[Case], *, compile_only: bool) -> list[Case]:
         """Under --compile-only a kernel is chosen by its own ID or by that of any of its cases."""
         kernels = one_for_each_kernel(cases) if compile_only else []
-        self._require_known([case.id for case in (*cases, *kernels)])
-        exact = {case_id.lower() for case_id in self.exact_ids}
+        named = matching_ids(self.ids, [case.id for case in (*cases, *kernels)])
+        rules = set(map(_folded, self.rules))
         matches = matcher_of(self.keyword)
 
-        def is_chosen(*ids: str) -> bool:
-            is_named = not exact or any(case_id.lower() in exact for case_id in ids)
-            return is_named and matches(" ".join(ids))
+        def is_chosen(case: Case, *other_ids: str) -> bool:
+            ids = case.id, *other_ids
+            is_named = not self.ids or not named.isdisjoint(ids)
+            return (
+                is_named and (not rules or _folded(case.rule) in rules) and matches(" ".join(ids))
+            )
 
         if not compile_only:
-            return [case for case in cases if is_chosen(case.id)]
+            return [case for case in cases if is_chosen(case)]
         by_name = {case.kernel.name: case for case in kernels if case.kernel}
         chosen = {
             case.kernel.name
             for case in cases
-            if case.kernel and is_chosen(case.id, by_name[case.kernel.name].id)
+            if case.kernel and is_chosen(case, by_name[case.kernel.name].id)
         }
         return [case for name, case in by_name.items() if name in chosen]
+
+    def require_known_rules(self, known: Collection[str]) -> None:
+        for rule in self.rules:
+            if _folded(rule) in map(_folded, known):
+                continue
+            if _folded(rule) in list(Rule):
+                raise ValueError(
+                    f"no case checks the rule {rule!r}, which only pyjm's own checks apply. The "
+                    f"suite's rules are {', '.join(sorted(known))}."
+                )
+            raise ValueError(
+                f"unknown rule {rule!r}.{suggestion(rule, [*known, *NAMES_IN_REPORTS])} Choices: "
+                f"{', '.join(sorted(known))}."
+            )
 
     def hint(self, cases: Sequence[Case]) -> str:
         """Sentences on the words of -k that no ID holds."""
@@ -56,13 +77,27 @@ class Selection:
         absent = [word for word in words_of(self.keyword) if word not in ids]
         return "".join(f" No ID has {word!r}.{suggestion(word, parts)}" for word in absent)
 
-    def _require_known(self, ids: Sequence[str]) -> None:
-        known = {case_id.lower() for case_id in ids}
-        for case_id in self.exact_ids:
-            if case_id.lower() not in known:
-                close = closest(case_id, ids, 0.9)
-                raise ValueError(
-                    f"no case {case_id!r} at this level and profile. "
-                    + (f"Did you mean {close}? " if close else "")
-                    + "--list shows the IDs, and --level full has them all."
-                )
+
+def _folded(rule: str | None) -> str:
+    """One spelling for each rule, however it was typed."""
+    return name_in_reports((rule or "").strip().lower().replace("_", "-"))
+
+
+def matching_ids(patterns: Iterable[str], ids: Sequence[str]) -> set[str]:
+    """The IDs that any pattern names, in upper or lower case. Each must name at least one."""
+    by_lower_case = {case_id.lower(): case_id for case_id in ids}
+    found: set[str] = set()
+    for pattern in patterns:
+        if has_wildcard(pattern):
+            matches = set(filter(wildcard_pattern(pattern).fullmatch, ids))
+        else:
+            matches = {by_lower_case[name] for name in [pattern.lower()] if name in by_lower_case}
+        if not matches:
+            close = closest(pattern, ids, 0.9)
+            guess = f" Did you mean {close}?" if close else ""
+            raise ValueError(
+                f"no case {pattern!r} at this level and profile.{guess} --list shows the IDs, and "
+                "--level full has them all."
+            )
+        found |= matches
+    return found

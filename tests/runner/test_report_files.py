@@ -163,7 +163,7 @@ def test_thousands_of_failures_are_all_named_and_each_cell_keeps_a_map():
     cases = [Record(f"m.case{i}.", CPU, "fail", row=f"{i // 500}") for i in range(2000)]
     page = Page(report_html(replace(report_of({}), cases=tuple(cases))))
     assert all(record.id in page.text for record in cases)
-    assert len(set(page.values("href")) - {"#failures"}) == 4
+    assert len(set(page.values("href")) - {"#failures", "#coverage"}) == 4
     assert sum(tag == "article" for tag, _ in page.tags) == 300
 
 

@@ -38,7 +38,7 @@ def selected(keyword="", ids=(), compile_only=False):
     return [case.id for case in cases]
 
 
-def test_k_takes_pytests_expressions_and_case_takes_exact_ids():
+def test_k_takes_pytests_expressions_and_case_takes_ids():
     assert selected("K1.Offset") == ["load.k1.offset", "load.k1.offset_far"]
     assert selected("(k0 or rule.3) and not offset") == ["load.k0.regular", "rule.3"]
     assert selected(ids=("load.k1.offset",)) == ["load.k1.offset"]
