@@ -24,7 +24,7 @@ class Product(NamedTuple):
     m: int
     n: int
     k: int
-    variant: str = ""  # "B packed" or "fused"
+    variant: str = ""  # "B packed", "bf16 result" or "fused"
 
     @property
     def name(self) -> str:
@@ -33,9 +33,10 @@ class Product(NamedTuple):
 
 
 _PRODUCTS = [
-    Product("bf16", 2048, 2048, 2048, "B packed"),
     Product("bf16", 2048, 2048, 2048),
-    Product("int8", 2048, 2048, 2048, "B packed"),
+    Product("bf16", 2048, 2048, 2048, "B packed"),
+    Product("bf16", 2048, 2048, 2048, "bf16 result"),
+    Product("int8", 2048, 2048, 2048),
     Product("tf32", 1024, 1024, 1024),
     Product("bf16", 1024, 1024, 128, "fused"),
     Product("bf16", 1, 4096, 4096),
@@ -59,6 +60,9 @@ def multiply(product: Product) -> None:
     elif product.variant == "B packed":
         # The CPU device packs B, so that the copy is not counted.
         result = pyjm.matmul(left, pyjm.pack(right, target=pyjm.Target("cpu")))
+    elif product.variant == "bf16 result":
+        result = pyjm.matmul(left, right, out_dtype=dtype)
+        expected = expected.astype(dtype)
     else:
         result = pyjm.matmul(left, right, precision=precision)
     np.testing.assert_array_equal(result, expected)
@@ -83,7 +87,7 @@ def table_row(product: Product, log: Log) -> list[str]:
     operations = 2 * product.m * product.n * product.k
     return [
         product.name,
-        f"{instructions['dpas']:,}",
+        f"{instructions.total():,}",
         f"{instructions.total() / instructions['dpas']:.2f}",
         f"{(moved['read'] + moved['written']) / operations:.4f}",
         f"{moved['local'] / operations:.4f}",
@@ -104,7 +108,7 @@ def main() -> None:
     if not chosen:
         names = "; ".join(product.name for product in _PRODUCTS)
         parser.error(f"no row matches {args.k.pattern!r}. The rows are: {names}.")
-    titles = ["Product", "dpas", "Instructions/dpas", "Global bytes/op", "Local bytes/op"]
+    titles = ["Product", "Instructions", "Instructions/dpas", "Global bytes/op", "Local bytes/op"]
     print_table(titles, [table_row(product, simulate(product)) for product in chosen])
     print("No kernel spilled a register or sent a forbidden 2D message.")
 

@@ -93,10 +93,10 @@ MATMUL_FAULTS = [
          "direct.narrow_tf32"),
         ("operands-truncated-to-tf32", "if constexpr (Types::rounds_to_tf32)",
          "if constexpr (false)", "direct.tf32"),
-        ("tiles-stored-over-each-other", "local_pointer(strip), 0, tile_col,",
-         "local_pointer(strip), 0, 0,", "direct.packed"),
+        ("tiles-stored-over-each-other", "row + tile_row, col + tile_col);",
+         "row + tile_row, col);", "direct.packed"),
         ("dropped-block-not-written",
-         "result.write(strip, 0, row, col, registers::rows, registers::cols);", "",
+         "result.write_mask_value(row, col, registers::rows, registers::cols);", "{}",
          "direct.packed"),
     ),
     *_in(

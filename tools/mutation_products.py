@@ -43,10 +43,22 @@ def _epilogue(product: Values) -> tuple[dict[str, Any], Values]:
     return keywords, np.where(mask, 0.5 * product + bias, -np.inf)
 
 
-def _fused(a: Values, b: Values, target: pyjm.Target) -> Results:
+def _fused(a: Values, b: Values, target: pyjm.Target, packs_b: bool = False) -> Results:
     keywords, expected = _epilogue(a @ b)
+    left, plain = _among_nans(a, target), _among_nans(b, target)
+    right = pyjm.pack(plain, target=target) if packs_b else plain
+    return pyjm.matmul(left, right, target=target, **keywords), expected
+
+
+def _stored(target: pyjm.Target) -> Results:
+    """The last block is narrower than a surface may be, and the result's neighbours must stay."""
+    a, b = _integers(2, 150, 71), _integers(71, 260)
+    expected = np.full((2, 160, 272), 7, np.float32)
+    frame = pyjm.asarray(expected, target=target)
+    expected[:, :150, :260] = 0.5 * a @ b
     operands = _among_nans(a, target), _among_nans(b, target)
-    return pyjm.matmul(*operands, target=target, **keywords), expected
+    pyjm.matmul(*operands, scale=0.5, out=frame[:, :150, :260], target=target)
+    return frame, expected
 
 
 def _ragged(target: pyjm.Target) -> Results:
@@ -85,14 +97,17 @@ def _bytes(target: pyjm.Target) -> Results:
 
 
 PRODUCTS: dict[str, Callable[[pyjm.Target], Results]] = {
-    # B is packed for more than 128 rows of A.
-    "direct.packed": partial(_fused, _integers(2, 150, 71), _integers(2, 71, 300)),
+    "direct.packed": partial(_fused, _integers(2, 150, 71), _integers(2, 71, 300), packs_b=True),
     "direct.row_major": partial(_fused, _integers(70, 70), _integers(70, 150)),
+    "direct.stored": _stored,
+    # In these two, the sub-groups of a work-group split K among them.
+    "direct.few_rows": partial(_fused, _integers(32, 530), _integers(530, 150)),
+    "direct.few_cols": partial(_fused, _integers(150, 530), _integers(530, 7)),
     "direct.ragged": _ragged,
     "direct.tf32": _tf32,
     "direct.narrow_tf32": _narrow_tf32,
     "direct.bytes": _bytes,
-    # Rows of under 64 bytes make no surface for 2D messages.
+    # Rows of under 64 bytes make no surface for 2D messages, and these are not worth padding.
     "staged.short": partial(_fused, _integers(70, 21), _integers(21, 150)),
-    "staged.chunks": partial(_fused, _integers(70, 530), _integers(530, 15)),
+    "staged.chunks": partial(_fused, _integers(70, 530), _integers(5, 530, 15)),
 }

@@ -1,5 +1,7 @@
 """Operands for hardware with 2D block IO: used in place if they are legal, else repacked."""
 
+import math
+
 import numpy as np
 
 from pyjm import _cxx_rules
@@ -18,62 +20,84 @@ from pyjm._rules.access import Access
 from pyjm._rules.judge import judge
 
 _LINE = _cxx_rules.SURFACE_ALIGNMENT_BYTES
-# A row-major B costs a transforming load at each read, and packing it costs one pass. Up to
-# this many rows of A, only one work-group reads each part of B.
-_MOST_ROWS_FOR_UNPACKED_B = 128
+_WORD = 4  # bytes
 
 
 def with_legal_operands(product: Product, target: Target) -> Product | None:
     """The product with operands that 2D loads can read, or None if it is better staged."""
     element = ELEMENTS[product.types.a]
     a, b = (view.without_repeats(view.ndim - 2) for view in (product.a, product.b))
-    is_ragged = product.row_offsets is not None
-    if not _is_worth_a_surface(a, element) or not (
-        product.b_is_packed or _is_worth_a_surface(b, element, packed=element.per_word > 1)
-    ):
+    if not _are_worth_surfaces(a, b, product.b_is_packed, element):
         return None
-    a = device_accessible(a, target)
-    b = (
-        _padded_copy(b, element, target)
-        if _is_host_packed(product)
-        else device_accessible(b, target)
-    )
 
-    packs_b = product.b_is_packed
-    if packs_b and not _is_legal(_whole_lines(b, element), element, target, whole_lines=True):
+    if product.b_is_packed:
+        legal_b, b_is_packed = _legal_packed_b(b, element, target), True
+    else:
+        legal_b, b_is_packed = _legal_plain_b(b, product.col_offsets is not None, element, target)
+    if legal_b is None:
         return None
-    if not packs_b:
-        few_rows = a.shape[-2] <= _MOST_ROWS_FOR_UNPACKED_B or element.per_word == 1
-        if not (few_rows and product.col_offsets is None and _is_legal(b, element, target)):
-            packs_b = element.per_word > 1
-            b = packed_copy(b, target) if packs_b else _padded_copy(b, element, target)
-    if not _is_legal(a, element, target, whole_lines=is_ragged):
+
+    a = device_accessible(a, target)
+    if not _is_legal(a, element, target, whole_lines=product.row_offsets is not None):
         a = _padded_copy(a, element, target)
     return product._replace(
         a=a.broadcast_to(product.a.shape),
-        b=b.broadcast_to((*product.b.shape[:-2], *b.shape[-2:])),
-        b_is_packed=packs_b,
+        b=legal_b.broadcast_to((*product.b.shape[:-2], *legal_b.shape[-2:])),
+        b_is_packed=b_is_packed,
     )
 
 
-def _is_host_packed(product: Product) -> bool:
-    """Then it has to be uploaded anyway, and arrives with its rows aligned and still packed."""
-    return product.b_is_packed and product.b.queue is None
+def can_store_tiles(product: Product, target: Target) -> bool:
+    """Whether 2D stores can take the sums from their registers to the result."""
+    types = product.types
+    if types.bias or types.has_mask or types.out != types.sum or product.col_offsets is not None:
+        return False
+    is_ragged = product.row_offsets is not None
+    return _is_legal(product.out, ELEMENTS[types.out], target, whole_lines=is_ragged)
 
 
-def _is_worth_a_surface(view: View, element: Element, packed: bool = False) -> bool:
+def _are_worth_surfaces(a: View, b: View, b_is_packed: bool, element: Element) -> bool:
     """Not if a legal copy is impossible, or would be mostly padding or repeats."""
-    rows, cols = view.shape[-2:]
-    row_bytes = cols * (4 if packed else element.size)
+    a_row_bytes = a.shape[-1] * element.size
+    if a_row_bytes < _LINE or not _fits_a_surface(a, a_row_bytes):
+        return False
+    if b_is_packed:
+        return True
+    # A packed copy has a word for each column. Padding a narrow B costs little beside a large A.
+    b_row_bytes = b.shape[-1] * _WORD
+    padded_b_size = math.prod(b.shape[:-1]) * (_LINE // _WORD)
+    return _fits_a_surface(b, b_row_bytes) and (b_row_bytes >= _LINE or padded_b_size <= a.size)
+
+
+def _fits_a_surface(view: View, row_bytes: int) -> bool:
     return (
-        _LINE <= row_bytes <= _cxx_rules.MAX_STRIDE_BYTES
-        and 0 < rows <= _cxx_rules.MAX_SURFACE_HEIGHT
+        row_bytes <= _cxx_rules.MAX_STRIDE_BYTES
+        and 0 < view.shape[-2] <= _cxx_rules.MAX_SURFACE_HEIGHT
         and view.without_repeats().shape == view.shape
     )
 
 
+def _legal_plain_b(b: View, is_ragged: bool, element: Element, target: Target) -> tuple[View, bool]:
+    """B, and whether it is now packed. A 2D load packs a row-major B as it reads."""
+    b = device_accessible(b, target)
+    if not is_ragged and _is_legal(b, element, target):
+        return b, False
+    if element.per_word > 1:
+        return packed_copy(b, target), True
+    return _padded_copy(b, element, target), False
+
+
+def _legal_packed_b(b: View, element: Element, target: Target) -> View | None:
+    """Only a B from the host is copied, since its upload does not pad its rows."""
+    is_from_host = b.queue is None
+    b = device_accessible(b, target)
+    if is_from_host and b.shape[-1] * element.size % _LINE:
+        b = _padded_copy(b, element, target)
+    return b if _is_legal(_whole_lines(b, element), element, target, whole_lines=True) else None
+
+
 def _is_legal(view: View, element: Element, target: Target, whole_lines: bool = False) -> bool:
-    """Whether checked loads of every matrix in the view break no rule and draw no warning."""
+    """Whether checked accesses to every matrix in the view break no rule and draw no warning."""
     *batch_strides, stride, col_stride = view.strides
     starts = [*batch_strides, *[stride] * whole_lines]
     if col_stride != 1 or any(step * element.size % _LINE for step in starts):

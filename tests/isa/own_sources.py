@@ -1,11 +1,12 @@
 """The sources of the whole-array operations, for compiling them without a device."""
 
+from dataclasses import replace
 from functools import partial
 
 from pyjm._arrays.copy import copy_source
 from pyjm._compiler.source import Source
 from pyjm._hardware.profiles import profile_named
-from pyjm._matmul.direct import direct_source, direct_tuning
+from pyjm._matmul.direct import direct_source, direct_tuning, skinny_tuning
 from pyjm._matmul.product import ProductTypes
 from pyjm._matmul.staged import staged_source
 from pyjm._matmul.tuning import engine_tuning
@@ -15,6 +16,13 @@ from pyjm._scan.launch import scan_source
 _OPERANDS = [(name, name) for name in ("bf16", "fp16", "tf32")] + [
     (a, b) for a in ("int8", "uint8") for b in ("int8", "uint8")
 ]
+_SKINNY = {"one_row": (1, 4096), "few_rows": (16, 4096), "few_cols": (4096, 8)}
+
+
+def _b_layouts(engine):
+    yield "row_major", replace(engine, packs_b=False)
+    if engine.packs_b:
+        yield "packed", engine
 
 
 def native_matmul_sources(arch: str) -> dict[str, Source]:
@@ -29,10 +37,14 @@ def native_matmul_sources(arch: str) -> dict[str, Source]:
         if (staged := engine_tuning(profile, plain)) is None:
             continue
         routes = {"staged": partial(staged_source, staged)}
-        if profile.has_block_io:
-            routes["direct.row_major"] = partial(direct_source, direct_tuning(staged, False))
-            if staged.packs_b:
-                routes["direct.packed"] = partial(direct_source, direct_tuning(staged, True))
+        for layout, engine in _b_layouts(staged) if profile.has_block_io else ():
+            routes[f"direct.{layout}"] = partial(direct_source, direct_tuning(engine, profile))
+            if a == b and a in ("bf16", "tf32", "int8"):  # one type of each size
+                for name, shape in _SKINNY.items():
+                    skinny = skinny_tuning(engine, *shape)
+                    sources[f"{a}.{b}.{name}.{layout}.fused"] = direct_source(skinny, fused, arch)
+            storing = direct_tuning(engine, profile, stores_tiles=True)
+            sources[f"{a}.{b}.direct.{layout}.stored"] = direct_source(storing, plain, arch)
         for name, source_for in routes.items():
             sources[f"{a}.{b}.{name}.plain"] = source_for(plain, arch)
             sources[f"{a}.{b}.{name}.fused"] = source_for(fused, arch)

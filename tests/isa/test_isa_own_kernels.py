@@ -35,7 +35,10 @@ QUICK_DIRECT = {
     "bf16.bf16.direct.packed.fused",
     "fp16.fp16.direct.row_major.plain",
     "int8.int8.direct.packed.plain",
+    "bf16.bf16.direct.row_major.stored",
 }
+SKINNY = [name for name in PVC if ".one_row." in name or ".few_" in name]
+STAGED = [name for name in PVC if ".staged." in name]
 
 
 @pytest.mark.parametrize("name", slow_except(QUICK_DIRECT, DIRECT))
@@ -50,7 +53,17 @@ def test_pvc_matmul_feeds_dpas_by_2d_blocks_alone(name, needs_compiler):
     assert loop.other_loads == loop.local_loads == loop.other_stores == loop.local_stores == 0
 
 
-@pytest.mark.parametrize("name", slow_except((), [name for name in PVC if name not in DIRECT]))
+@pytest.mark.parametrize("name", slow_except({"bf16.bf16.few_cols.packed.fused"}, SKINNY))
+def test_pvc_matmul_of_skinny_shapes_fits_the_small_register_file(name, needs_compiler):
+    needs_compiler("pvc")
+    code = matmul("pvc", name)
+    loop = code.main_loop
+    assert (code.registers, code.spill_bytes, code.private_bytes) == (128, 0, 0)
+    assert min(loop.mads, loop.block_loads) >= 2
+    assert loop.other_loads == loop.local_loads == loop.other_stores == loop.local_stores == 0
+
+
+@pytest.mark.parametrize("name", slow_except((), STAGED))
 def test_pvc_matmul_of_awkward_operands_builds(name, needs_compiler):
     needs_compiler("pvc")
     assert matmul("pvc", name).main_loop.mads >= 4

@@ -90,6 +90,19 @@ def test_ragged_products_on_pvc(data):
         check_ragged(data, target, BF16)
 
 
+@pytest.mark.parametrize(
+    ("m", "n", "k", "splits_depth"),
+    [(3, 170, 530, True), slow(20, 170, 530, True), slow(170, 5, 530, True), (40, 264, 66, False)],
+)
+def test_pvc_splits_k_of_skinny_products_and_stores_others_as_tiles(m, n, k, splits_depth):
+    a, b = small_integers((m, k), BF16), small_integers((k, n), BF16, seed=1)
+    with as_if_on("pvc") as (target, sources):
+        assert_array_equal(pyjm.matmul(a, b, target=target), exact_product(a, b))
+    (source,) = sources
+    assert f"splits_depth = {int(splits_depth)}" in source
+    assert f"stores_tiles = {int(not splits_depth)}" in source
+
+
 @pytest.mark.parametrize("arch", ["pvc", slow("spr")])
 def test_long_sums(arch):
     with as_if_on(arch) as (target, _):
@@ -109,14 +122,13 @@ def test_pvc_uses_legal_operands_in_place_and_repacks_the_rest(monkeypatch):
         legal_a, legal_b = pyjm.asarray(a, target=target), pyjm.asarray(b, target=target)
         for left, right, repacked in [
             (legal_a, pyjm.pack(legal_b), []),
-            (legal_a[:20], legal_b, []),
-            (legal_a, legal_b, [(66, 72)]),
+            (legal_a, legal_b, []),
+            (legal_a, legal_b[:, 1:], [(66, 71)]),
             (legal_a[::-1], pyjm.pack(legal_b), [(140, 66)]),
         ]:
             copies.clear()
-            assert_array_equal(
-                pyjm.matmul(left, right, target=target, **fused), exact_product(left, b)
-            )
+            expected = exact_product(left, b[:, -right.shape[1] :])
+            assert_array_equal(pyjm.matmul(left, right, target=target, **fused), expected)
             assert copies == repacked
     assert {"multiply_direct" in text for text in sources} == {True}
 
