@@ -7,6 +7,7 @@ from pyjm._errors import DeviceError
 
 _PACKAGE = Path(__file__).resolve().parent
 _ROOT = _PACKAGE if (_PACKAGE / "sycl_src").is_dir() else _PACKAGE.parent
+_OWN_SYCL_SRC = _ROOT / "sycl_src"
 
 
 def sycl_src() -> Path:
@@ -16,7 +17,7 @@ def sycl_src() -> Path:
             f"PYJM_SYCL_SRC is {override!r}, which holds no include/pyjm. Unset it, or name a copy "
             "of pyjm's sycl_src."
         )
-    return Path(override).absolute() if override else _ROOT / "sycl_src"
+    return Path(override).absolute() if override else _OWN_SYCL_SRC
 
 
 def include_folders() -> tuple[Path, ...]:

@@ -1,6 +1,7 @@
 """Element types, uses and layouts, under every name that people give them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from pyjm import _cxx_rules
@@ -25,7 +26,7 @@ class Element:
     def per_word(self) -> int:
         return _cxx_rules.ELEMENTS[self.name][1]
 
-    @property
+    @cached_property
     def dtype(self) -> "np.dtype[Any]":
         return dtype_of(self.dtype_name)
 

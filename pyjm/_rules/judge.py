@@ -5,6 +5,7 @@ from pyjm._rules import wording
 from pyjm._rules.access import Access
 from pyjm._rules.combinations import MadTypes
 from pyjm._rules.verdict import RestrictionError, Verdict, verdict_of
+from pyjm._rules.wording import Rule
 
 
 def judge(access: Access) -> Verdict:
@@ -18,3 +19,9 @@ def require_mad(profile: Profile, types: MadTypes, m: int, n: int, k: int) -> No
     rows = profile.combinations_of(types)
     if not any(m in row.m.sizes and n in row.n.sizes and k in row.k.sizes for row in rows):
         raise RestrictionError([wording.missing_mad(profile, types, m, n, k)])
+
+
+def require_rule(rule: Rule, access: Access) -> None:
+    """Raises if the access breaks this rule. It is quick, since it words no other finding."""
+    if rule in access.evaluate().broken:
+        raise RestrictionError([wording.explain(rule, access)])

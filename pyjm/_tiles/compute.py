@@ -11,8 +11,7 @@ from pyjm._errors import DeviceError
 from pyjm._hardware.elements import element_of, tile_shape, use_named
 from pyjm._hardware.vocabulary import Form, Kind, Use
 from pyjm._rules.access import Access
-from pyjm._rules.judge import judge, require_mad
-from pyjm._rules.verdict import RestrictionError
+from pyjm._rules.judge import require_mad, require_rule
 from pyjm._rules.wording import Rule
 from pyjm._tiles.buffer import TileBuffer
 from pyjm._tiles.kernels import copy_kernel, mad_kernel, memory_kernel
@@ -42,9 +41,7 @@ def joint_matrix_fill(
     access = Access(
         profile_of(target), tile_type.element, 1, checked=True, row_index=row, col_index=col
     )
-    errors = judge(replace(access, height=height, width=width)).errors
-    if out_of_range := [finding for finding in errors if finding.rule == Rule.BOUNDS]:
-        raise RestrictionError(out_of_range)
+    require_rule(Rule.BOUNDS, replace(access, height=height, width=width))
     result = TileBuffer(tile_type, target, scalar("value", value, tile_type.element.dtype))
     rows, cols = tile_type.shape
     window = CxxWindow(height or row + rows, width or col + cols, row, col)

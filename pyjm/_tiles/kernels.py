@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import SupportsBytes
 
 from pyjm._arrays.address import CxxMatrixView, CxxWindow
@@ -9,6 +10,7 @@ from pyjm._compiler.source import Source
 from pyjm._devices.loading import load_kernel
 from pyjm._devices.target import Target, backend_of, profile_of
 from pyjm._errors import DeviceError
+from pyjm._hardware.gaps import Gap
 from pyjm._hardware.operation import MadOperation, Operation
 from pyjm._hardware.vocabulary import Form, Kind
 from pyjm._tiles.buffer import CxxTileBuffer
@@ -29,7 +31,7 @@ class TileKernel:
     definitions: str
     operations: Sequence[Operation]  # all that the kernel `name` does to tiles
 
-    @property
+    @cached_property
     def source(self) -> Source:
         return backend_of(self.target).source(
             _PREAMBLE + self.definitions,
@@ -38,12 +40,16 @@ class TileKernel:
             sub_group_size=profile_of(self.target).sub_group_size,
         )
 
+    @cached_property
+    def gaps(self) -> list[Gap]:
+        return backend_of(self.target).gaps(self.target.arch, self.operations)
+
     def run(self, *arguments: SupportsBytes) -> None:
         """Launches one sub-group, and waits for it."""
         target = self.target
         # Some of these make the driver's compiler abort, so it never gets to see them.
-        if gaps := backend_of(target).gaps(target.arch, self.operations):
-            gap = gaps[0]
+        if self.gaps:
+            gap = self.gaps[0]
             raise DeviceError(
                 f"this call needs {gap.what}, which {gap.compiler} cannot build for "
                 f"{target.arch} ({gap.message}). Use another shape or layout, or "
@@ -54,6 +60,7 @@ class TileKernel:
         kernel.launch(target.queue, lanes, lanes, [bytes(argument) for argument in arguments])
 
 
+@lru_cache(maxsize=256)
 def memory_kernel(kind: Kind, form: Form, tile_type: TileType, target: Target) -> TileKernel:
     """A load, store or fill. All of one tile type share a build, which is what takes the time."""
     # A tile comes from its buffer by an offset load, and returns there by an offset store.
@@ -86,11 +93,13 @@ def _memory_definitions(tile_type: TileType, target: Target) -> str:
     return "\n".join(lines)
 
 
+@lru_cache(maxsize=256)
 def copy_kernel(dest: TileType, source: TileType, target: Target) -> TileKernel:
     copies = [each.operation(Kind.COPY, Form.REGULAR, target) for each in (source, dest)]
     return _compute_kernel("copy_tile", dest, [source], copies, target)
 
 
+@lru_cache(maxsize=256)
 def mad_kernel(d: TileType, a: TileType, b: TileType, c: TileType, target: Target) -> TileKernel:
     mad = MadOperation(
         (a.element.name, b.element.name, c.element.name, d.element.name),

@@ -6,8 +6,9 @@ from pyjm import _cxx_rules
 from pyjm._arrays.address import CxxMatrixView, CxxWindow
 from pyjm._arrays.surface import Surface
 from pyjm._arrays.transfer import download_span, upload
+from pyjm._arrays.view import is_addressable
 from pyjm._devices.memory import DeviceBuffer
-from pyjm._devices.target import Target
+from pyjm._devices.target import Target, shares_host_memory
 from pyjm._oneapi.libraries import sycl
 from pyjm._rules.access import Access
 
@@ -15,7 +16,7 @@ _LINE = _cxx_rules.SURFACE_ALIGNMENT_BYTES
 
 
 class TileMemory:
-    """A device array, used where it is. The subclasses stage a host array on the device."""
+    """An array that is used where it is. The subclasses stage a host array on the device."""
 
     def __init__(self, surface: Surface, access: Access, target: Target) -> None:
         assert access.stored_shape is not None
@@ -116,7 +117,7 @@ class StagedCells(TileMemory):
 
 
 def memory_for(surface: Surface, access: Access, target: Target) -> TileMemory:
-    if surface.host is None:
+    if surface.host is None or (shares_host_memory(target) and is_addressable(surface.host)):
         return TileMemory(surface, access, target)
     has_rows = surface.unit_stride_error() is None and access.stride >= 0
     return (StagedRows if has_rows else StagedCells)(surface, access, target)

@@ -62,14 +62,18 @@ def type_of(tile: Tile) -> TileType:
 
 def target_of(tiles: dict[str, object], target: Target | None) -> Target:
     """The target that was asked for, else the one that all the tiles have."""
-    targets = {}
+    targets = []
     for name, tile in tiles.items():
         if not isinstance(tile, Tile):
             raise TypeError(
                 f"{name} must be a pyjm.Tile, not {type(tile).__name__}. Make one with "
                 "pyjm.joint_matrix_load or pyjm.joint_matrix_fill, and check the arguments' order."
             )
-        targets[repr(tile.target)] = tile.target
+        if tile.target not in targets:
+            targets.append(tile.target)
     if target is None and len(targets) > 1:
-        raise ValueError(f"the tiles have different targets: {', '.join(targets)}. Pass target=.")
-    return resolve_target(next(iter(targets.values())) if target is None else target, {})
+        # Two Target objects that were made alike are the same target.
+        names = list(dict.fromkeys(map(repr, targets)))
+        if len(names) > 1:
+            raise ValueError(f"the tiles have different targets: {', '.join(names)}. Pass target=.")
+    return resolve_target(targets[-1] if target is None else target, {})

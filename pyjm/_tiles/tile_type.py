@@ -7,8 +7,7 @@ from pyjm._hardware.elements import Element, cxx_layout
 from pyjm._hardware.operation import TileOperation
 from pyjm._hardware.vocabulary import Form, Kind, Layout, Memory, Use
 from pyjm._rules.access import Access
-from pyjm._rules.judge import judge
-from pyjm._rules.verdict import RestrictionError
+from pyjm._rules.judge import require_rule
 from pyjm._rules.wording import Rule
 
 
@@ -53,5 +52,4 @@ class TileType:
         access = Access(
             profile_of(target), self.element, 0, use=self.use, shape=self.shape, checked=checked
         )
-        if missing := [found for found in judge(access).errors if found.rule == Rule.COMBINATION]:
-            raise RestrictionError(missing)
+        require_rule(Rule.COMBINATION, access)

@@ -1,7 +1,6 @@
 """pyjm's own kernels as machine code: products, copies, scans and the tile functions."""
 
 from itertools import product
-from types import SimpleNamespace
 
 import pytest
 from helpers import compile_kernel
@@ -111,9 +110,11 @@ def test_copies_and_scans_build_for_pvc(name, needs_compiler):
     assert all(total.other_stores > 0 for total in totals)
 
 
-def on(arch):
-    """Stands in for a target with hardware, which making a kernel's source does not need."""
-    return SimpleNamespace(arch=arch, _backend=NATIVE, _profile=profile_named(arch))
+class StandInTarget:
+    """Making a kernel's source needs no hardware."""
+
+    def __init__(self, arch):
+        self.arch, self._backend, self._profile = arch, NATIVE, profile_named(arch)
 
 
 def tile(text):
@@ -157,7 +158,7 @@ def test_loads_stores_and_fills_build_or_are_refused(described, needs_compiler):
     forms = ["offset", "fallback", *["checked"] * profile_named(arch).has_block_io]
     for verb, form in product(("load", "store", "fill"), forms):
         if (verb, form) != ("fill", "fallback"):
-            require_built_or_refused(memory_kernel(verb, form, tile(text), on(arch)))
+            require_built_or_refused(memory_kernel(verb, form, tile(text), StandInTarget(arch)))
 
 
 MADS = [
@@ -179,7 +180,7 @@ def test_mads_build_or_are_refused(described, needs_compiler):
     a = TileType.plain(ELEMENTS[operand], "a", (m, k))
     b = TileType.plain(ELEMENTS[operand], "b", (k, n))
     c = TileType.plain(ELEMENTS[total], "accumulator", (m, n))
-    require_built_or_refused(mad_kernel(c, a, b, c, on(arch)))
+    require_built_or_refused(mad_kernel(c, a, b, c, StandInTarget(arch)))
 
 
 @pytest.mark.slow
@@ -187,5 +188,5 @@ def test_mads_build_or_are_refused(described, needs_compiler):
 def test_copies_build(arch, needs_compiler):
     needs_compiler(arch)
     wide, narrow = tile("fp32 accumulator 8 16 row_major"), tile("bf16 a 8 16 row_major")
-    require_built_or_refused(copy_kernel(narrow, wide, on(arch)))
-    require_built_or_refused(copy_kernel(wide, narrow, on(arch)))
+    require_built_or_refused(copy_kernel(narrow, wide, StandInTarget(arch)))
+    require_built_or_refused(copy_kernel(wide, narrow, StandInTarget(arch)))

@@ -10,7 +10,17 @@ import pyjm
 pytestmark = pytest.mark.native
 TILES = [("int8", "b", (32, 16)), quick(BF16, "a", (8, 16)), ("float32", "accumulator", (8, 16))]
 ACCUMULATOR = ("accumulator", (8, 16))
+ALREADY_COPIES = pytest.mark.not_native("a GPU copies host arrays anyway")
 lenient = pytest.mark.filterwarnings("ignore::pyjm.RestrictionWarning")
+
+
+@pytest.fixture(params=["as it is", pytest.param("copying", marks=ALREADY_COPIES)])
+def target(target, request):
+    """The CPU device uses host arrays in place. Like a GPU, the second target copies them."""
+    if request.param == "copying":
+        target = pyjm.Target(target.queue, target.arch, target.backend)
+        target._shares_host_memory = False
+    return target
 
 
 @pytest.fixture
