@@ -55,6 +55,7 @@ benchmark: $(VENV)/.with-benchmark
 	$(BIN)/python benchmarks/run.py
 
 benchmark-virtual: $(VENV)/.installed $(FETCHED_OCLOC)
+	$(WITH_OCLOC) $(BIN)/python benchmarks/pvc_counts.py
 	$(WITH_OCLOC) $(BIN)/python benchmarks/simulator.py
 
 clean:

@@ -6,9 +6,10 @@ import sys
 from dataclasses import dataclass
 
 import numpy as np
+from peak import Peak, measure_peak
 from peers import BF16, Array, Call
 from tables import print_table
-from timing import median_seconds, seconds_in_turn
+from timing import median_seconds, seconds_in_turn, wait_until_idle
 from workloads import Contest, Workload, workloads
 
 import pyjm
@@ -23,7 +24,7 @@ class Result:
     peer: str
     peer_seconds: float
     operations: int
-    operand_type: str
+    element: str
 
     @property
     def ratio(self) -> float:
@@ -68,29 +69,47 @@ def measure(workload: Workload, target: pyjm.Target, rounds: int) -> Result:
         peer=peer,
         peer_seconds=times[peer] * contest.peer_repeats,
         operations=contest.operations,
-        operand_type=contest.operand_type,
+        element=contest.element,
     )
     print(f"{workload.name}: {result.ratio:.2f}", file=sys.stderr)
     return result
 
 
-def table_row(result: Result) -> list[str]:
+def measure_peaks(results: list[Result], target: pyjm.Target) -> dict[str, Peak]:
+    """By element type. A device on which pyjm multiplies tiles has none."""
+    wait_until_idle()
+    elements = dict.fromkeys(result.element for result in results if result.element)
+    peaks = {element: measure_peak(target, element) for element in elements}
+    return {element: peak for element, peak in peaks.items() if peak}
+
+
+def table_row(result: Result, peak: Peak | None) -> list[str]:
     rate = result.operations / result.seconds
     return [
         result.workload.name,
         f"{result.seconds * 1e3:.4g}",
         f"{rate / 1e9:.0f}" if rate else "",
+        f"{rate / peak.operations_per_second:.0%}" if peak else "",
         result.peer,
         f"{result.peer_seconds * 1e3:.4g}",
         f"{result.ratio:.2f}",
     ]
 
 
-def print_results(results: list[Result]) -> None:
-    titles = ["Work", "pyjm, ms", "G op/s", "Fastest peer", "Peer, ms", "Ratio"]
-    print_table(titles, [table_row(result) for result in results])
-    misses = [result for result in results if result.ratio < result.workload.goal]
-    print(f"{len(results) - len(misses)} of {len(results)} rows reach their goals.")
+def print_results(results: list[Result], peaks: dict[str, Peak]) -> None:
+    titles = ["Work", "pyjm, ms", "Gop/s", "Of peak", "Fastest peer", "Peer, ms", "Ratio"]
+    print_table(titles, [table_row(result, peaks.get(result.element)) for result in results])
+    if peaks:
+        print_table(
+            ["Operands", "Instruction", "Peak, Gop/s"],
+            [
+                [element, peak.instruction, f"{peak.operations_per_second / 1e9:.0f}"]
+                for element, peak in peaks.items()
+            ],
+        )
+    with_goals = [result for result in results if result.workload.goal]
+    misses = [result for result in with_goals if result.ratio < result.workload.goal]
+    print(f"{len(with_goals) - len(misses)} of {len(with_goals)} goals are reached.")
     for miss in misses:
         print(f"  {miss.workload.name}: {miss.ratio:.2f}, and the goal is {miss.workload.goal}")
 
@@ -114,12 +133,12 @@ def main() -> None:
     if args.rounds < 1:
         parser.error(f"--rounds is {args.rounds}, but must be at least 1.")
     if args.list:
-        print_table(["Work", "Goal"], [[each.name, str(each.goal)] for each in chosen])
+        print_table(["Work", "Goal"], [[each.name, str(each.goal or "")] for each in chosen])
         return
     target = pyjm.Target(args.device)
     results = [measure(workload, target, args.rounds) for workload in chosen]
     print(f"{target.device.name.strip()}, {target.device.max_compute_units} compute units")
-    print_results(results)
+    print_results(results, measure_peaks(results, target))
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ from peers import BF16, Array, Call, on_dpnp, product_peers, stand_ins, tensor
 
 from pyjm._devices.backends import PORTABLE
 from pyjm._devices.loading import load_kernel
+from pyjm._hardware.elements import element_of
 
 RNG = np.random.default_rng(0)
 Sides = tuple[int, int, int]  # M, N and K
@@ -33,13 +34,13 @@ class Contest:
     expected: Callable[[], Array] | None = None  # the default is the first peer's result
     peer_repeats: int = 1  # the calls of a peer that do as much work as one of ours
     operations: int = 0  # multiplications and additions, if the row is a plain product
-    operand_type: str = ""
+    element: str = ""  # of its operands, such as "bf16"
 
 
 @dataclass(frozen=True)
 class Workload:
     name: str
-    goal: float  # the least for the fastest peer's time over pyjm's
+    goal: float  # the least for the fastest peer's time over pyjm's, or 0 if there is none
     make: Callable[[pyjm.Target], Contest]
 
 
@@ -69,7 +70,7 @@ def plain_product(
         product_peers(target, a, b, result, reuses_b=packed),
         stand_ins(a, b),
         operations=2 * a.size * b.shape[-1],
-        operand_type=a.dtype.name,
+        element=precision or element_of(a.dtype).name,
     )
 
 
@@ -112,7 +113,7 @@ def large_against_small(target: pyjm.Target) -> Contest:
         expected=lambda: a.astype(np.float32) @ b.astype(np.float32),
         peer_repeats=64,
         operations=2 * 4096**3,
-        operand_type=BF16.name,
+        element="bf16",
     )
 
 
@@ -280,6 +281,6 @@ def workloads() -> Iterator[Workload]:
         make = partial(running_sum, shape=shape, dtype=dtype, axis=axis)
         yield Workload(f"scan {dtype} {name}", goal, make)
 
-    yield Workload("tile load", 0.1, tile_load)
-    yield Workload("tile mad", 0.1, tile_mad)
+    yield Workload("tile load", 0, tile_load)
+    yield Workload("tile mad", 0, tile_mad)
     yield Workload("start of pyjm check", 0.5, start_up)
