@@ -103,6 +103,18 @@ def test_pvc_splits_k_of_skinny_products_and_stores_others_as_tiles(m, n, k, spl
     assert f"stores_tiles = {int(not splits_depth)}" in source
 
 
+@pytest.mark.slow
+@settings(max_examples=40)
+@given(data=st.data())
+def test_the_skinny_tunings_on_any_shape_and_strides(data):
+    from pyjm._matmul import direct
+
+    with as_if_on("pvc") as (target, _), pytest.MonkeyPatch.context() as patch:
+        patch.setattr(direct, "_LEAST_SKINNY_ELEMENTS", 0)
+        patch.setattr(direct, "_THREADS_PER_COMPUTE_UNIT", 1000)  # so that a CPU splits K too
+        check_matmul(data, target, (BF16, BF16), fused=True)
+
+
 @pytest.mark.parametrize("arch", ["pvc", slow("spr")])
 def test_long_sums(arch):
     with as_if_on(arch) as (target, _):
