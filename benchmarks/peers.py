@@ -32,7 +32,7 @@ def tensor(array: Array) -> Any:
 def from_tensor(values: Any, dtype: DTypeLike) -> Array:
     converted = values.to(getattr(torch, np.dtype(dtype).name))
     if dtype == BF16:
-        return np.asarray(converted.view(torch.int16)).view(BF16)
+        return np.asarray(converted.view(torch.int16).numpy().view(BF16))
     return np.asarray(converted)
 
 

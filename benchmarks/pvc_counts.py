@@ -54,7 +54,7 @@ def multiply(product: Product) -> None:
     precision = "tf32" if product.operand_type == "tf32" else None
     if product.variant == "fused":
         bias = rng.integers(-4, 4, expected.shape).astype(np.float32)
-        mask = np.tri(*expected.shape, dtype=bool)
+        mask = np.tri(product.m, product.n, dtype=np.bool_)
         result = pyjm.matmul(left, right, scale=2, bias=bias, mask=mask, mask_value=0)
         expected = np.where(mask, 2 * expected + bias, 0)
     elif product.variant == "B packed":

@@ -77,7 +77,7 @@ def plain_product(
 def dense(
     sides: Sides,
     a_type: DTypeLike = BF16,
-    b_type: DTypeLike = None,
+    b_type: DTypeLike | None = None,
     result: DTypeLike = BF16,
     transposed: bool = False,
     packed: bool = False,
