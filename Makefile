@@ -13,7 +13,7 @@ WITH_OCLOC := $(if $(FETCHED_OCLOC),PYJM_OCLOC=$(FETCHED_OCLOC))
 SIMULATE := $(WITH_OCLOC) $(BIN)/pyjm simulate --
 
 .PHONY: conform conform-full conform-virtual test test-slow test-virtual tools lint \
-  mutation mutation-simulator benchmark benchmark-virtual clean
+  check-dumps mutation mutation-simulator benchmark benchmark-virtual clean
 
 conform: $(VENV)/.installed
 	$(BIN)/pyjm conform
@@ -44,6 +44,9 @@ lint: $(VENV)/.with-lint
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 	$(WITH_OCLOC) $(BIN)/python tools/tidy.py
+
+check-dumps: $(VENV)/.installed tools
+	$(WITH_OCLOC) PYJM_CXX=$${PYJM_CXX:-.tools/icpx/bin/icpx} $(BIN)/python tools/check_dumps.py
 
 mutation: $(VENV)/.installed $(FETCHED_OCLOC)
 	$(WITH_OCLOC) $(BIN)/python tools/mutation.py

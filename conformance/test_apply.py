@@ -20,6 +20,8 @@ from .harness.compare import assert_same_values, bits_of
 from .harness.memory import AlignedTiles
 from .harness.readback import Readback, ReadbackMemory
 from .harness.values import distinct_tiles, small_integers
+from .reproducers.elementwise import apply_to_one, apply_to_two, apply_with_coordinates
+from .reproducers.marks import reproduced_by
 from .specifications import INTEL, ONEAPI
 from .sweeps.applies import applies_on_one_tile, applies_on_two_tiles, applies_with_coordinates
 
@@ -28,6 +30,7 @@ LARGEST_INPUT = 40  # three times this, and 1, is exact in every type
 
 @rule("apply", f"{ONEAPI}, joint_matrix_apply")
 @for_each(applies_on_one_tile)
+@reproduced_by(apply_to_one)
 def test_apply_visits_each_element_once(
     device: Device, kernel: KernelSource, readback: Readback
 ) -> None:
@@ -41,6 +44,7 @@ def test_apply_visits_each_element_once(
 
 @rule("apply-two", f"{ONEAPI}, joint_matrix_apply on two tiles")
 @for_each(applies_on_two_tiles)
+@reproduced_by(apply_to_two)
 def test_apply_pairs_the_elements_of_two_tiles(
     device: Device, kernel: KernelSource, readbacks: tuple[Readback, Readback]
 ) -> None:
@@ -65,6 +69,7 @@ def test_apply_pairs_the_elements_of_two_tiles(
 
 @rule("apply-coordinates", f"{INTEL}, joint_matrix_apply with coordinates")
 @for_each(applies_with_coordinates)
+@reproduced_by(apply_with_coordinates)
 def test_apply_gives_each_element_its_coordinates(
     device: Device, kernel: KernelSource, readback: Readback
 ) -> None:

@@ -5,17 +5,14 @@ from itertools import product
 
 from pyjm.testing import Case, Device, Mismatch, Unsupported, for_each, rule
 
-from .harness.questions import header_offers, judging_kernel
+from .harness.questions import MAD_SIZES, header_offers, judging_kernel, types_of_any_engine
 from .oracle.combinations import ENGINES, Combination, Engine
+from .reproducers.marks import reproduced_by
+from .reproducers.tables import combinations
 from .specifications import ONEAPI
 from .sweeps.sweep import Entries, Sweep, over_sweep, shape_label
 
 Row = tuple[Sequence[str], range, range, range]  # the names of A, B, C and D; M, N and K
-
-# Each size in any table, and its neighbours where a range ends.
-_SHAPES = list(
-    product((0, 1, 2, 8, 9, 16, 17, 32), (1, 8, 16, 17, 32, 64), (8, 16, 32, 33, 64, 65))
-)
 
 
 @over_sweep
@@ -32,6 +29,7 @@ def tables(sweep: Sweep) -> Entries:
 
 @rule("combinations", f"{ONEAPI}, matrix_combinations and the tables per architecture")
 @for_each(tables)
+@reproduced_by(combinations)
 def test_the_table_is_the_specified_one(
     device: Device, assert_agrees: Callable[[Device, Engine], None]
 ) -> None:
@@ -50,8 +48,7 @@ def _assert_python_agrees(device: Device, engine: Engine) -> None:
 
 
 def _assert_header_agrees(device: Device, engine: Engine) -> None:
-    types_of_any_engine = (row.types for each in ENGINES.values() for row in each.combinations)
-    mads = list(product(dict.fromkeys(types_of_any_engine), _SHAPES))
+    mads = list(product(types_of_any_engine(), product(*MAD_SIZES)))
     for (types, shape), is_offered in zip(mads, header_offers(device, mads), strict=True):
         if is_offered != any(row.admits(types, shape) for row in engine.combinations):
             names = " ".join(element.name for element in types)

@@ -6,12 +6,15 @@ from .harness.compare import assert_same_values
 from .harness.memory import AlignedTiles
 from .harness.readback import Readback, ReadbackMemory
 from .oracle.layouts import Tile
+from .reproducers.elementwise import copy
+from .reproducers.marks import reproduced_by
 from .specifications import ONEAPI
 from .sweeps.copies import MakeInputs, copies
 
 
 @rule("copy", f"{ONEAPI}, joint_matrix_copy")
 @for_each(copies)
+@reproduced_by(copy)
 def test_copy_keeps_each_element_in_its_position(
     device: Device, kernel: KernelSource, source: Tile, readback: Readback, make_inputs: MakeInputs
 ) -> None:

@@ -14,12 +14,15 @@ from .harness.values import distinct_values
 from .oracle.compiler_faults import faults_of_checked_fill, faults_of_fill
 from .oracle.elements import FP32, Array
 from .oracle.layouts import Placement, Tile
+from .reproducers.elementwise import checked_fill, fill
+from .reproducers.marks import reproduced_by
 from .specifications import INTEL, ONEAPI
 from .sweeps.fills import checked_fills, fills
 
 
 @rule("fill", f"{ONEAPI}, joint_matrix_fill")
 @for_each(fills)
+@reproduced_by(fill)
 def test_fill_sets_every_element(
     device: Device, kernel: KernelSource, readback: Readback, value: float | None
 ) -> None:
@@ -35,6 +38,7 @@ def test_fill_sets_every_element(
 
 @rule("fill-checked", f"{INTEL}, joint_matrix_fill_checked")
 @for_each(checked_fills)
+@reproduced_by(checked_fill)
 def test_checked_fill_zeroes_what_is_outside(
     device: Device, kernel: KernelSource, readback: Readback, window: Placement
 ) -> None:

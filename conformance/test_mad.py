@@ -4,6 +4,8 @@ from pyjm.testing import Device, assert_tile_equal, by_interpretation, for_each,
 
 from .harness.products import Mad
 from .oracle.products import multiply_add
+from .reproducers.marks import reproduced_by
+from .reproducers.products import one_mad
 from .specifications import ONEAPI
 from .sweeps.operands import ErrorBound, MakeOperands
 from .sweeps.products import mads
@@ -13,6 +15,7 @@ MAD = f"{ONEAPI}, joint_matrix_mad"
 
 @rule("mad", MAD)
 @for_each(mads)
+@reproduced_by(one_mad)
 def test_mad_is_exact_where_it_can_be(
     device: Device, mad: Mad, make_operands: MakeOperands
 ) -> None:
@@ -24,6 +27,7 @@ def test_mad_is_exact_where_it_can_be(
 
 @rule("mad-rounding", MAD)
 @for_each(mads)
+@reproduced_by(one_mad)
 def test_mad_rounds_within_the_bound(
     device: Device, mad: Mad, make_operands: MakeOperands, error_bound: ErrorBound
 ) -> None:
@@ -37,6 +41,7 @@ def test_mad_rounds_within_the_bound(
 
 @rule("mad-specials", f"{MAD}; IEEE 754")
 @for_each(mads)
+@reproduced_by(one_mad)
 def test_mad_spreads_nan_and_infinity(
     device: Device, mad: Mad, make_operands: MakeOperands
 ) -> None:
@@ -48,6 +53,7 @@ def test_mad_spreads_nan_and_infinity(
 
 @rule("mad-signed-zero", f"{MAD}; IEEE 754")
 @for_each(mads)
+@reproduced_by(one_mad)
 def test_mad_keeps_the_sign_of_zero(device: Device, mad: Mad, make_operands: MakeOperands) -> None:
     """A sum of zeros is −0 only if all of them are."""
     a, b, c = make_operands(device.rng, mad.product)
@@ -60,6 +66,7 @@ def test_mad_keeps_the_sign_of_zero(device: Device, mad: Mad, make_operands: Mak
 
 @rule("mad-wrap", f"{MAD}; SPV_KHR_cooperative_matrix")
 @for_each(mads)
+@reproduced_by(one_mad)
 def test_mad_wraps_integer_sums(device: Device, mad: Mad, make_operands: MakeOperands) -> None:
     """Integer sums wrap modulo 2^32; they do not saturate."""
     a, b, c = make_operands(device.rng, mad.product)

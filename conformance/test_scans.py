@@ -10,9 +10,11 @@ from math import prod
 
 from pyjm.testing import Device, KnownFault, Mismatch, Unsupported, for_each, rule
 
-from .harness.scans import ScanKernel, scan_inputs
+from .harness.scans import ScanKernel, joint_lengths, scan_inputs
 from .oracle.elements import Array
 from .oracle.scans import Launch, Scan, Table, faults_of_joint, faults_over_group
+from .reproducers.marks import reproduced_by
+from .reproducers.scans import scan
 from .specifications import GROUP_ALGORITHMS
 from .sweeps.scans import scans
 
@@ -27,6 +29,7 @@ _BROADCAST_FAULT = (
     f"{GROUP_ALGORITHMS}, inclusive_scan_over_group and exclusive_scan_over_group",
 )
 @for_each(scans)
+@reproduced_by(scan)
 def test_scan_over_group_combines_the_items_before(
     device: Device, scanner: ScanKernel, launch: Launch, inclusive: bool, has_init: bool
 ) -> None:
@@ -44,13 +47,14 @@ def test_scan_over_group_combines_the_items_before(
 
 @rule("joint-scan", f"{GROUP_ALGORITHMS}, joint_inclusive_scan and joint_exclusive_scan")
 @for_each(scans)
+@reproduced_by(scan)
 def test_joint_scan_covers_a_range_of_any_length(
     device: Device, scanner: ScanKernel, launch: Launch, inclusive: bool, has_init: bool
 ) -> None:
     """A group scans a range of memory, which may be longer or shorter than the group."""
     _require_support(device, scanner, launch)
     known_faults = []
-    for length in sorted({0, 1, launch.items - 1, launch.items, 2 * launch.items, 301}):
+    for length in joint_lengths(launch):
         count = launch.work_groups * length
         inputs, init = scan_inputs(device.rng, scanner.operator, scanner.dtype, count)
         ranges = inputs.reshape(launch.work_groups, length)

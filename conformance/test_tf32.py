@@ -11,6 +11,8 @@ from pyjm.testing import Case, Device, KernelSource, assert_tile_equal, for_each
 from .harness.cxx import tile_kernel
 from .harness.values import distinct_values
 from .oracle.elements import FP32, TF32, Array, round_to_tf32
+from .reproducers.elementwise import rounding_to_tf32
+from .reproducers.marks import reproduced_by
 from .specifications import ONEAPI
 from .sweeps.sweep import EmptyCell, Entries, Sweep, over_sweep
 
@@ -55,6 +57,7 @@ def bit_patterns(sweep: Sweep) -> Entries:
 
 @rule("round-to-tf32", f"{ONEAPI}, round_to_tf32")
 @for_each(bit_patterns)
+@reproduced_by(rounding_to_tf32)
 def test_round_to_tf32_rounds_to_nearest_even(
     device: Device, kernel: KernelSource, make_bits: Callable[[Generator], Array]
 ) -> None:

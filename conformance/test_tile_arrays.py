@@ -8,6 +8,8 @@ from .harness.memory import GuardedMatrix
 from .harness.values import small_integers
 from .oracle.layouts import Placement, Tile
 from .oracle.products import Product, multiply_add
+from .reproducers.marks import reproduced_by
+from .reproducers.products import blocked_product
 from .specifications import ONEAPI
 from .sweeps.placements import padded_stride
 from .sweeps.products import blocked_products
@@ -17,6 +19,7 @@ BLOCK_SIDE = 2  # a sub-group has 2 × 2 accumulators, as in suite/mad.hpp
 
 @rule("tile-arrays", f"{ONEAPI}, the joint_matrix type")
 @for_each(blocked_products)
+@reproduced_by(blocked_product)
 def test_a_blocked_product_is_right(
     device: Device, kernel: KernelSource, product: Product, grid: tuple[int, int, int]
 ) -> None:

@@ -13,6 +13,8 @@ from .harness.questions import header_verdicts, judging_kernel
 from .oracle.combinations import ENGINES
 from .oracle.layouts import Placement, Tile
 from .oracle.rules import MAX_STRIDE_BYTES, RULE_NAMES, Verdict, verdict_on
+from .reproducers.marks import reproduced_by
+from .reproducers.tables import verdicts
 from .sweeps.placements import padded_stride
 from .sweeps.sweep import Entries, Sweep, over_sweep, tile_id
 
@@ -63,6 +65,7 @@ def probes(sweep: Sweep) -> Entries:
 
 
 @for_each(probes)
+@reproduced_by(verdicts)
 def test_verdicts_on_the_limits_of_the_specification(
     device: Device, judge: Judge, tile: Tile, placements: list[Placement]
 ) -> None:
@@ -72,6 +75,7 @@ def test_verdicts_on_the_limits_of_the_specification(
 
 @rule("stride-min", "pyjm, <pyjm/restrictions.hpp>")
 @for_each(probes)
+@reproduced_by(verdicts)
 def test_verdicts_on_overlapping_rows(
     device: Device, judge: Judge, tile: Tile, placements: list[Placement]
 ) -> None:

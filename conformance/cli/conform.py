@@ -26,7 +26,7 @@ from ..runner.resume import resumed
 from ..runner.run import Run
 from ..runner.selection import Selection
 from ..runner.session import default_workers
-from . import outputs
+from . import dumping, outputs
 from .rerun import with_flags_of_the_report
 from .withdrawal import withdraw_reports, withdrawing_on_error
 
@@ -96,6 +96,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     outputs.add_junit_and_html(reports)
     outputs.add_write_expectations(reports)
+    dumping.add_arguments(reports)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -105,6 +106,7 @@ def run(args: argparse.Namespace) -> int:
     with nullcontext() if args.list else withdrawing_on_error(args):
         inputs = [args.expectations, args.rerun, *args.files]
         require_writable([*outputs.paths(args), args.write_expectations], inputs)
+        dumping.require_valid(args)
         if args.rerun:
             args = with_flags_of_the_report(args)
         known = read_expectations(args.expectations) if args.expectations else ()
@@ -141,6 +143,8 @@ def run(args: argparse.Namespace) -> int:
         outputs.print_summary(report, args)
     if suite.signal:
         return 128 + suite.signal
+    if args.dump and not dumping.dump(suite, report, args):
+        return 2
     return 1 if report.objection() else 0
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from pyjm.testing import Device, KernelSource
 
-from ..oracle.combinations import Types
+from ..oracle.combinations import ENGINES, Types
 from ..oracle.elements import ELEMENTS
 from ..oracle.layouts import LAYOUTS, Placement, Tile
 from ..oracle.rules import RULE_NAMES, Verdict
@@ -19,6 +19,13 @@ _QUESTIONS = {
     "mad": np.dtype([(name, np.int64) for name in "abcdmnk"]),
 }
 _UNANSWERED = 2**32 - 1
+
+# The M, N and K that are asked about: each in any table, and its neighbours where a range ends.
+MAD_SIZES = (0, 1, 2, 8, 9, 16, 17, 32), (1, 8, 16, 17, 32, 64), (8, 16, 32, 33, 64, 65)
+
+
+def types_of_any_engine() -> list[Types]:
+    return list(dict.fromkeys(row.types for each in ENGINES.values() for row in each.combinations))
 
 
 def _enumerators(enum: str, names: Iterable[str]) -> str:

@@ -107,6 +107,11 @@ class ScanKernel:
         return Table(*table)
 
 
+def joint_lengths(launch: Launch) -> list[int]:
+    """Of the ranges that a joint scan is given: shorter than a work-group, as long, and longer."""
+    return sorted({0, 1, launch.items - 1, launch.items, 2 * launch.items, 301})
+
+
 def scan_inputs(
     rng: np.random.Generator, operator: str, dtype: np.dtype[Any], count: int
 ) -> tuple[Array, Any]:

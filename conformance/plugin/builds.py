@@ -74,6 +74,11 @@ def plan_batches(
     )
 
 
+def part_with(kernel: KernelSource, failed: Build) -> Build:
+    """What is tried next for `kernel`, after its build has failed."""
+    return next(part for part in split_evenly(failed, _PARTS_OF_A_FAILED_BUILD) if kernel in part)
+
+
 def _has_known_gap(settings: Settings, kernel: KernelSource) -> bool:
     return bool(gaps_of_kernel(kernel, settings))
 
@@ -124,8 +129,7 @@ class Builder:
             # If the headers or the compiler are broken, there is no culprit to look for.
             empty = replace(kernel, name="empty", parameters="", body="")
             self._translate_all([empty])
-            parts = split_evenly(build, _PARTS_OF_A_FAILED_BUILD)
-            build = next(part for part in parts if kernel in part)
+            build = part_with(kernel, build)
         if kernel.name not in modules:
             message = f"the compiler gave no code for {kernel.name}"
             raise BuildFailed(Failure("fail", "source", message))

@@ -59,6 +59,11 @@ class Record:
     def module(self) -> str:
         return self.id.partition(".")[0]
 
+    @property
+    def actual_outcome(self) -> Outcome:
+        """What it would be without its excuse."""
+        return self.excuse.actual if self.excuse else self.outcome
+
     def excused(self, kind: ExcuseKind, reason: str) -> "Record":
         """This result, given that a failure was expected."""
         if self.excuse or self.outcome == "unsupported" or self.stage == "unproven":
@@ -168,9 +173,8 @@ class Report:
         """
         excused, working = set(), set()
         for record in self.cases:
-            actual = record.excuse.actual if record.excuse else record.outcome
             is_expected = record.excuse and record.excuse.kind == "expectations"
-            if record.launches or actual == "built":
+            if record.launches or record.actual_outcome == "built":
                 working.add(record.device)
             elif is_expected and record.stage not in ("", "result"):
                 excused.add(record.device)

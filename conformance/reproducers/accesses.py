@@ -6,10 +6,8 @@ from pyjm.testing import Case
 
 from ..harness.accesses import Access, without_ambiguity
 from ..oracle.layouts import Placement
-from .matrices import Matrix, counting
+from .matrices import COUNTING, Matrix, counting
 from .tile_program import TileProgram, element_type, layout_name
-
-COUNTING = "Its inputs count from 1, where the case's were random."
 
 
 def load_or_store(
@@ -36,7 +34,8 @@ def _load(program: TileProgram, access: Access, at: Placement) -> None:
     else:
         program.load("tile", source, access.form, access.memory)
     out = program.read_back("tile", access.readback)
-    program.expect(out, f"{source.inside} ? {values} : 0" if source.inside else values)
+    inside = source.inside()
+    program.expect(out, f"{inside} ? {values} : 0" if inside else values)
 
 
 def _store(program: TileProgram, access: Access, at: Placement) -> None:

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from .program import Program
 
-Describe = Callable[..., Program]
+Describe = Callable[..., Program | None]  # None for a case that runs no C++
 Test = TypeVar("Test", bound=Callable[..., object])
 
 _MARK = "_pyjm_reproducer"

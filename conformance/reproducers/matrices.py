@@ -6,6 +6,8 @@ from ..oracle.layouts import Placement, Tile
 from ..oracle.rules import LINE_BYTES, round_up
 from .literals import cxx_type
 
+COUNTING = "Its inputs count from 1, where the case's were random."
+
 # Of a longer buffer, only the tile's rows and their surroundings are written and checked.
 _MOST_BYTES_WATCHED_WHOLE = 1 << 22
 # The most consecutive whole numbers that a type holds exactly, rounded down to a prime.
@@ -95,13 +97,17 @@ class Matrix:
         start = f"{self.start} + " if self.start else ""
         return f"{self.name}[{start}{row} * {self.argument('stride')} + {col}]"
 
-    @property
-    def inside(self) -> str | None:
+    def inside(self, row: str = "row", col: str = "col") -> str | None:
         """The condition that a checked access reaches `cell()`, unless it reaches them all."""
         if self.at.inside(self.tile).all():
             return None
-        row, col = self._stored_position("row", "col")
+        row, col = self._stored_position(row, col)
         return f"{row} < {self.argument('height')} && {col} < {self.argument('width')}"
+
+    def as_loaded(self, row: str, col: str) -> str:
+        """The C++ for the value that a load gives an element of the tile."""
+        value, inside = f"double({self.cell(row, col)})", self.inside(row, col)
+        return f"({inside} ? {value} : 0)" if inside else value
 
     def for_each_watched(self, statement: str) -> str:
         """A loop in which `i` is the index of each element that a wrong access is likely to hit."""

@@ -2,10 +2,11 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ..oracle.elements import Array
 from .literals import literal, literal_type, only_value
 
 LINE_LENGTH = 100
+_STANDARD = ("cmath", "cstdio")  # headers
 
 # A program gets each of these only if its code uses the name.
 _ALIASES = {
@@ -69,11 +71,13 @@ class Program:
         self.sub_group_size = sub_group_size
         self.local_range = tuple(local_range or (sub_group_size,))
         self.global_range = tuple(global_range or self.local_range)
+        self.has_tiles = False  # whether it calls the joint_matrix extension
         self.headers: list[str] = []  # besides SYCL's
         self.uses_pyjm = False  # whether any of those are pyjm's
         self.include_dirs: list[Path] = []  # where any others are
         self.definitions: list[str] = []  # they go before `main`
         self.on_host: list[str] = []
+        self.in_command_group: list[str] = []  # what needs the `handler`, if anything does
         self.checks: list[str] = []
         self.has_tolerance = False  # whether `check` takes one, as a sixth argument
         self.caveats: list[str] = []  # sentences on how the program differs from its case
@@ -107,13 +111,15 @@ class Program:
         if filler is not None:
             self.on_host.append(f"std::fill_n({name}, {count}, {cxx_type}({filler}));")
 
-    def table(self, name: str, values: Array, *indices: str) -> str:
+    def table(
+        self, name: str, values: Array, *indices: str, spell: Callable[[Any], str] = literal
+    ) -> str:
         """The host's expression for one element of `values`, which go to the end of the file."""
         if (value := only_value(values)) is not None:
             return value
         declaration = f"const {literal_type(values.dtype)} {name}"
         declaration += "".join(f"[{length}]" for length in values.shape)
-        rows = [", ".join(map(literal, row)) for row in np.atleast_2d(values)]
+        rows = [", ".join(map(spell, row)) for row in np.atleast_2d(values)]
         elements = ", ".join(f"{{{row}}}" for row in rows) if values.ndim > 1 else rows[0]
         self._tables[declaration] = elements
         return name + "".join(f"[{index}]" for index in indices)
@@ -128,7 +134,7 @@ class Program:
         code = "\n".join([*self.definitions, main])
         without_comments = re.sub(r"//.*", "", code)
         includes = [f"#define {macro}" for macro in macros if self.uses_pyjm]
-        includes += [f"#include <{name}>" for name in ("sycl/sycl.hpp", *self.headers, "cstdio")]
+        includes += [f"#include <{name}>" for name in ("sycl/sycl.hpp", *self.headers, *_STANDARD)]
         aliases = [line for name, line in _ALIASES.items() if re.search(name, without_comments)]
         helpers = [text for name, text in _HELPERS.items() if re.search(name, main)]
         check = _CHECK.format(
@@ -176,15 +182,26 @@ class Program:
             statements.append(textwrap.indent(line, "  " * (depth + 1)))
         dimensions = len(self.local_range)
         ranges = ", ".join(map(_range, (self.global_range, self.local_range)))
-        return [
-            "bool *ran = new (sycl::malloc_shared<bool>(1, queue)) bool(false);",
-            "",
-            f"const auto kernel = [=](sycl::nd_item<{dimensions}> item) "
-            f"[[sycl::reqd_sub_group_size({self.sub_group_size})]] {{",
+        nd_range = f"sycl::nd_range<{dimensions}>({ranges})"
+        size = f" [[sycl::reqd_sub_group_size({self.sub_group_size})]]"
+        kernel = [
+            f"const auto kernel = [=](sycl::nd_item<{dimensions}> item){size} {{",
             *statements,
             "  *ran = true;",
             "};",
-            f"queue.parallel_for(sycl::nd_range<{dimensions}>({ranges}), kernel).wait_and_throw();",
+        ]
+        launch = [*kernel, f"queue.parallel_for({nd_range}, kernel).wait_and_throw();"]
+        if self.in_command_group:
+            inside = [*self.in_command_group, *kernel, f"handler.parallel_for({nd_range}, kernel);"]
+            launch = [
+                "queue.submit([&](sycl::handler &handler) {",
+                textwrap.indent("\n".join(inside), "  "),
+                "}).wait_and_throw();",
+            ]
+        return [
+            "bool *ran = new (sycl::malloc_shared<bool>(1, queue)) bool(false);",
+            "",
+            *launch,
             "",
             'if (!*ran) throw sycl::exception(sycl::errc::kernel, "the kernel did not run");',
         ]

@@ -57,7 +57,7 @@ class TileProgram(Program):
     ) -> None:
         """With `uses_pyjm`, the calls are those of <pyjm/matrix.hpp>, which has the same names."""
         super().__init__(sub_group_size, global_range, local_range)
-        self.uses_pyjm = uses_pyjm
+        self.has_tiles, self.uses_pyjm = True, uses_pyjm
         self.headers += ["pyjm/matrix.hpp"] * uses_pyjm
         namespace = "pyjm" if uses_pyjm else "sycl::ext::oneapi::experimental::matrix"
         self.definitions.append(f"using namespace {namespace};")
@@ -86,8 +86,8 @@ class TileProgram(Program):
             ]
         if values is not None:
             assignment = f"{matrix.cell()} = {self._formula(f'{name}_values', values)};"
-            if matrix.inside:
-                assignment = f"if ({matrix.inside})\n      {assignment}"
+            if inside := matrix.inside():
+                assignment = f"if ({inside})\n      {assignment}"
             self.on_host.append(for_each_cell(tile.shape, assignment))
         return matrix
 
@@ -110,6 +110,27 @@ class TileProgram(Program):
         if memory == "local":
             self.statement("sycl::group_barrier(group);")
             self._copy_by_lanes(f"{matrix.name}_local", matrix.name, matrix.size)
+
+    def offset_call(
+        self,
+        function: str,
+        tile: str,
+        matrix: Matrix,
+        row: str,
+        col: str,
+        base: str = "",
+        cast: str = "global",
+    ) -> None:
+        """A load or a store at indices that the kernel works out. `row` must be no bare sum."""
+        base, stride = base or f"{matrix.name} + {matrix.start}", matrix.argument("stride")
+        layout = [layout_name(matrix.tile)] if matrix.tile.use == "accumulator" else []
+        address = f"{cast}({base} + {row} * {stride} + {col})"
+        self.statement(
+            OffsetCall(
+                _call(function, tile, f"{cast}({base})", row, col, stride, *layout),
+                _call(function, tile, address, stride, *layout),
+            )
+        )
 
     def fill(self, tile: str, value: object, window: Sequence[object] = ()) -> None:
         """A checked fill has a `window`: height, width, row_index and col_index."""
@@ -141,11 +162,11 @@ class TileProgram(Program):
         if tolerance is not None:
             self.has_tolerance = True
             arguments.append(self._formula(f"{name}_tolerance", tolerance))
-        statements = [f"if (!({matrix.inside})) continue;"] if matrix.inside else []
+        statements = [f"if (!({inside})) continue;"] if (inside := matrix.inside()) else []
         statements += [*steps, f'check("{name}", row, col, {", ".join(arguments)});']
         if signed_zero:
             signs = f"std::signbit(double({cell})), std::signbit(double({expected}))"
-            statements.append(f'if ({expected} == 0) check("sign of {name}", row, col, {signs});')
+            statements.append(f'if ({cell} == 0) check("sign of {name}", row, col, {signs});')
         if matrix.is_under_test:
             statements.append(f"{cell} = {matrix.guard};")
         self.checks.append(for_each_cell(matrix.tile.shape, *statements))
@@ -220,14 +241,8 @@ class TileProgram(Program):
             self.statement(_call(function, tile, f"{cast}({base})", stride, *layout, *window))
         elif form == "offset":
             has_indices = matrix.at.row_index or matrix.at.col_index
-            row, col = (matrix.argument(each) if has_indices else 0 for each in _WINDOW[2:])
-            address = f"{cast}({base} + {row} * {stride} + {col})"
-            self.statement(
-                OffsetCall(
-                    _call(function, tile, f"{cast}({base})", row, col, stride, *layout),
-                    _call(function, tile, address, stride, *layout),
-                )
-            )
+            row, col = (matrix.argument(each) if has_indices else "0" for each in _WINDOW[2:])
+            self.offset_call(function, tile, matrix, row, col, base, cast)
         else:
             self.statement(_call(function, tile, f"{cast}({base})", stride, *layout))
 

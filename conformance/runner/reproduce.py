@@ -24,7 +24,7 @@ def command_for(report: Report, settings: Settings, record: Record) -> str:
         words += ["--load-store-opt", str(report.load_store_opt)]
     if report.strict:
         words += ["--strict"]
-    if (record.excuse.actual if record.excuse else record.outcome) == "timeout":
+    if record.actual_outcome == "timeout":
         words += ["--timeout", f"{settings.case_timeout:g}"]
         words += ["--build-timeout", f"{settings.build_timeout:g}"]
     variables = [f"{name}={shlex.quote(value)}" for name, value in _variables(report).items()]

@@ -10,6 +10,7 @@ from pathlib import Path
 from pyjm._compiler.disk_space import disk_full_error, is_disk_full
 from pyjm._simulator.driver_reports import DEVICE_NAME
 
+from ..dump.writer import Dumped, Dumper
 from ..oracle.combinations import ENGINES
 from ..plugin import machine
 from ..plugin.batches import kernels_of, take_shard
@@ -113,6 +114,15 @@ class Run:
             if journal:
                 journal.close(keep=not report.finished)
         return replace(report, stale_expectations=expectations.stale(report.cases, self._every_id))
+
+    def dump(self, report: Report, folder: Path, *, everything: bool) -> Dumped:
+        settings = self._settings
+        builds = [batch.kernels for batch in plan_batches(self.cases, self._builds, settings)]
+        records = (replace(it, reproduce=command_for(report, settings, it)) for it in report.cases)
+        report = replace(report, cases=tuple(records))  # a pass has no command yet
+        dumper = Dumper(folder, report, self._catalogue, builds, settings)
+        with environment(machine.driver_settings(False, settings.load_store_opt)):
+            return dumper.dump(self.cases, everything=everything)
 
     def _plan(self, so_far: Report) -> Plan:
         settings, devices = self._settings, tuple(device.id for device in so_far.devices)

@@ -31,7 +31,7 @@ _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 
 
 def driver_arguments(kernel: KernelSource, arguments: Sequence[object]) -> list[DriverArgument]:
-    parameters = _declarations(kernel.parameters)
+    parameters = declarations(kernel.parameters)
     if len(arguments) != len(parameters):
         raise TypeError(
             f"{kernel.name}({kernel.parameters}) takes {counted(len(parameters), 'argument')}, "
@@ -64,13 +64,13 @@ def _number_type(parameter: str) -> np.dtype[Any] | None:
 
 
 @lru_cache(maxsize=256)
-def _declarations(parameters: str) -> list[str]:
+def declarations(parameters: str) -> list[str]:
     """Splits at the commas that are outside a template's arguments."""
-    declarations, depth = [""], 0
+    parts, depth = [""], 0
     for character in _COMMENT.sub(" ", parameters):
         depth += (character in "<(") - (character in ">)")
         if character == "," and depth == 0:
-            declarations.append("")
+            parts.append("")
         else:
-            declarations[-1] += character
-    return [each.strip() for each in declarations if each.strip()]
+            parts[-1] += character
+    return [each.strip() for each in parts if each.strip()]

@@ -1,10 +1,19 @@
 """A comparison that says where a tile is wrong."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pyjm._testing.buffer import Buffer
 from pyjm._testing.failures import Mismatch
+
+# If set, it gets `actual`, `expected` and `tolerance`, and nothing is compared. In this way
+# `pyjm conform --dump` learns what a test expects, with no kernel run.
+comparison_observer: ContextVar[Callable[[ArrayLike, ArrayLike, ArrayLike], None] | None] = (
+    ContextVar("comparison_observer", default=None)
+)
 
 
 def assert_tile_equal(
@@ -24,6 +33,8 @@ def assert_tile_equal(
     __tracebackhide__ = True
     if isinstance(actual, Buffer) or isinstance(expected, Buffer):
         raise TypeError("a Buffer is memory on the device. Compare what its read() returns.")
+    if observe := comparison_observer.get():
+        return observe(actual, expected, tolerance)
     # A long double holds every value of every element type exactly, and of 64-bit integers too.
     got, wanted = (np.atleast_1d(each).astype(np.longdouble) for each in (actual, expected))
     if np.ndim(expected) == 0:
@@ -35,14 +46,14 @@ def assert_tile_equal(
         )
     is_right = got == wanted
     if not signed_zero and is_right.all():
-        return
+        return None
     with np.errstate(invalid="ignore"):
         is_right |= np.abs(got - wanted) <= np.asarray(tolerance)
     if signed_zero:
         is_right &= np.signbit(got) == np.signbit(wanted)
     is_wrong = ~(is_right | (np.isnan(got) & np.isnan(wanted)))
     if not is_wrong.any():
-        return
+        return None
 
     first = tuple(np.argwhere(is_wrong)[0].tolist())
     message = (

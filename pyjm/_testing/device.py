@@ -54,8 +54,7 @@ class Device:
     @cached_property
     def rng(self) -> np.random.Generator:
         """Seeded by the run's seed and the case's ID, so that a failure can be reproduced."""
-        digest = hashlib.sha256(self._case.id.encode()).digest()
-        return np.random.default_rng([self._seed, int.from_bytes(digest[:8])])
+        return generator_for(self._case, self._seed)
 
     def empty(self, shape: int | Sequence[int], dtype: object) -> Buffer:
         """Memory with no set contents. Raises Unsupported if the device allows none so large."""
@@ -114,6 +113,11 @@ class Device:
     def profile_combinations(self) -> list[TableRow]:
         """The combinations that pyjm lists for the run's profile."""
         return _table(profile_of(self._target).combinations)
+
+
+def generator_for(case: Case, seed: int) -> np.random.Generator:
+    digest = hashlib.sha256(case.id.encode()).digest()
+    return np.random.default_rng([seed, int.from_bytes(digest[:8])])
 
 
 def _table(rows: Iterable[Combination]) -> list[TableRow]:

@@ -35,12 +35,12 @@ def find_ocloc() -> str:
     return find_program("ocloc", "PYJM_OCLOC", _ADVICE)
 
 
-def _device(profile: Profile) -> str:
+def device_name(profile: Profile) -> str:
     return profile.dpcpp_name.removeprefix("intel_gpu_").replace("_", "-")
 
 
 def version(profile: Profile) -> str:
-    return _version(find_ocloc(), _device(profile))
+    return _version(find_ocloc(), device_name(profile))
 
 
 @cache
@@ -78,7 +78,7 @@ def compile_to_binary(
             # `link` takes no device, and assumes one that has no matrices.
             run_program(link, folder, {"IGC_ValidateSPIRVExtensionSupport": "0"})
             source = ["-llvm_input", "-file", "linked.bc"]
-        command = [find_ocloc(), "compile", *source, "-device", _device(profile)]
+        command = [find_ocloc(), "compile", *source, "-device", device_name(profile)]
         command += ["-output", "module", "-output_no_suffix"]
         log = run_program(
             [*command, *(["-options", options] if options else [])], folder, variables
