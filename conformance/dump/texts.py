@@ -14,7 +14,7 @@ from pyjm._sanitizer.build_flags import compiler_flags
 
 from ..plugin.machine import LOAD_STORE_OPT
 from ..reports import wording
-from ..reports.model import SUCCESSES, Record, Report
+from ..reports.model import Record, Report
 from ..reproducers.program import LINE_LENGTH, Program
 from .binaries import Binaries
 
@@ -26,12 +26,12 @@ _NO_OFFSET_OVERLOADS = (
     "address base + row_index * stride + col_index, as the case did."
 )
 _WHAT_HAPPENED = {
-    "source": "while the kernel was compiled to SPIR-V",
-    "build": "while the kernel was compiled to machine code",
-    "unproven": "and nothing shows that the device executes kernels",
-    "launch": "because the kernel did not reach its end",
-    "run": "while the case ran",
-    "result": "with a wrong result",
+    "source": "The kernel could not be compiled to SPIR-V.",
+    "build": "The kernel could not be compiled to the right machine code.",
+    "unproven": "Nothing shows that the device executes kernels.",
+    "launch": "The kernel did not reach its end.",
+    "run": "The case did not run to its end.",
+    "result": "The result is wrong.",
 }
 
 
@@ -142,7 +142,7 @@ def _evidence(report: Report, *, is_native: bool) -> str:
 
 def _report(dump: Dump) -> str:
     record, report = dump.records[0], dump.report
-    outcome = f"{record.actual_outcome} {_WHAT_HAPPENED.get(record.stage, '')}".strip()
+    outcome = f"{record.actual_outcome}. {_WHAT_HAPPENED.get(record.stage, '')}".strip()
     expected = report.rules.get(record.rule, "The case passes.")
     if report.compile_only:
         expected = "The kernel builds, and into the instructions that its calls need."
@@ -153,7 +153,7 @@ def _report(dump: Dump) -> str:
         f"**Rule:** `{record.rule}`" * bool(record.rule),
         f"**Expected:** {expected}",
         f"**Interpretation:** {record.interpretation}" * bool(record.interpretation),
-        f"**Actual:** {'as expected' if record.outcome in SUCCESSES else outcome}.",
+        f"**Actual:** {outcome}",
         _fenced(actual),
         "The map has an `X` for each wrong element." * bool(record.cell_map),
         wording.excuse(record),

@@ -46,5 +46,5 @@ def literal(value: Any) -> str:
 
 def only_value(values: Array) -> str | None:
     """The literal that all the elements have, if they are all the same."""
-    different = {literal(value) for value in values.flat}
-    return different.pop() if len(different) == 1 else None
+    is_uniform = values.size and values.tobytes() == values.flat[:1].tobytes() * values.size
+    return literal(values.flat[0]) if is_uniform else None

@@ -226,15 +226,16 @@ def _wrapped(lines: Sequence[str]) -> str:
     return "\n".join(part for line in lines for part in _broken(line))
 
 
-def _broken(line: str) -> list[str]:
-    """Breaks a long line after its last comma or `=` that fits, outside strings and templates."""
+def _broken(line: str, is_continued: bool = False) -> list[str]:
+    """Breaks it after the last comma or operator that fits, outside strings and templates."""
     indent = " " * (len(line) - len(line.lstrip()))
     if len(line) <= LINE_LENGTH:
         return [line]
     if line.lstrip().startswith("//"):
         return textwrap.wrap(line, LINE_LENGTH, subsequent_indent=f"{indent}// ")
     masked = re.sub(r'"[^"]*"|//.*|(?<=\w)<[^<>]*>', lambda found: "_" * len(found[0]), line)
-    places = [found.end() for found in re.finditer(r", | = ", masked[: LINE_LENGTH + 1])]
-    if not places:
-        return [line]
-    return [line[: places[-1]].rstrip(), *_broken(f"{indent}    {line[places[-1] :]}")]
+    for separator in (r", | = | \? ", r"(?<=\)) \* "):
+        if places := [it.end() for it in re.finditer(separator, masked[: LINE_LENGTH + 1])]:
+            rest = _broken(f"{indent}{'' if is_continued else '    '}{line[places[-1] :]}", True)
+            return [line[: places[-1]].rstrip(), *rest]
+    return [line]
