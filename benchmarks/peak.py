@@ -21,7 +21,7 @@ class Peak:
     operations_per_second: float  # a multiplication and an addition count as two
 
 
-def measure_peak(target: pyjm.Target, element: str, rounds: int = 20) -> Peak | None:
+def measure_peak(target: pyjm.Target, element: str, rounds: int = 100) -> Peak | None:
     """For the instruction that multiplies "bf16", "int8" and so on. None if pyjm uses tiles."""
     if not (variants := variants_for(target, element)):
         return None

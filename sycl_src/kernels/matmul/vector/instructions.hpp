@@ -157,10 +157,10 @@ template <typename A, typename B, bool Twin> struct vpdpbusd {
 //
 // A bfloat16 of at least 2^-56 is a multiple of 2^-63. Products of such values, and their sums, are
 // multiples of 2^-126, and so never denormal. Any other value but 0 counts as tiny.
-template <typename Instruction> class tiny_value_watch {
+template <bool IsNeeded> class tiny_value_watch {
 public:
   PYJM_INLINE void inspect([[maybe_unused]] words packed) {
-    if constexpr (Instruction::flushes_denormals) {
+    if constexpr (IsNeeded) {
       constexpr std::uint32_t least_safe = (127 - 56) << 7;
       // Adding 0x8000 - x to a 15-bit magnitude sets its top bit if it is at least x.
       const words magnitudes = packed & (0x7FFF * both_halves);
@@ -181,5 +181,7 @@ private:
   static constexpr std::uint32_t both_halves = 0x00010001;
   words seen_ = 0;
 };
+
+template <typename Instruction> using watch_for = tiny_value_watch<Instruction::flushes_denormals>;
 
 } // namespace pyjm::kernels::x86

@@ -17,13 +17,13 @@ template <typename Sum> struct block_sums {
 };
 
 // `Sweep::add(a, b, sums, watch)` adds the product of a chunk of K to the sums.
-template <typename Tuning, typename Types, typename Sweep> struct skinny {
-  using instruction = typename Tuning::instruction;
+template <typename Types, typename Sweep> struct skinny {
+  using instruction = typename Sweep::instruction;
   using sum = typename instruction::sum;
   static_assert(!Types::has_wide_total, "only a dense product adds up its sums in 64 bits");
 
   static PYJM_INLINE void run(const product<Types> &p, const block &at, const plan &layout,
-                              const worker_memory &own, tiny_value_watch<instruction> &watch) {
+                              const worker_memory &own, watch_for<instruction> &watch) {
     const epilogue<Types> result(p, at);
     const region whole{0, 0, at.rows, at.cols};
     if (!result.keeps_any(whole)) return result.write_dropped(whole);

@@ -6,8 +6,24 @@
 
 namespace pyjm::kernels::x86 {
 
+// A dot product may take K in any order that A and B agree on. The first and the second half of a
+// vector of fp16 take one instruction each to convert, and its even and odd values take four.
+template <typename Instruction> struct in_any_order : Instruction {
+  template <typename T> static PYJM_INLINE words part(words packed, index which) {
+    if constexpr (std::is_same_v<T, half>) {
+      const auto values = same_bits<vector<half>>(which == 0 ? packed.lo : packed.hi);
+      return same_bits<words>(convert_lanes<float, half>(values));
+    } else {
+      return Instruction::template part<T>(packed, which);
+    }
+  }
+};
+
 template <typename Tuning, typename Types> class column_sweep {
-  using instruction = typename Tuning::instruction;
+public:
+  using instruction = in_any_order<typename Tuning::instruction>;
+
+private:
   using sum = typename instruction::sum;
   using b_value = typename Types::b;
   static constexpr index parts = instruction::parts;
@@ -26,7 +42,7 @@ template <typename Tuning, typename Types> class column_sweep {
 
 public:
   static PYJM_INLINE void add(const staged_rows<instruction> &a, const operand<b_value> &b,
-                              const block_sums<sum> &sums, tiny_value_watch<instruction> &watch) {
+                              const block_sums<sum> &sums, watch_for<instruction> &watch) {
     words rest[tile_cols];
     columns part;
     part.whole_words = b.depth / (lanes * b.per_word) * lanes;
@@ -55,8 +71,7 @@ private:
   // The main loop. The last rows of A may be fewer than a tile has.
   template <index Rows = tile_rows>
   static PYJM_INLINE void multiply_tile(const staged_rows<instruction> &a, columns &b,
-                                        const block_sums<sum> &to,
-                                        tiny_value_watch<instruction> &watch) {
+                                        const block_sums<sum> &to, watch_for<instruction> &watch) {
     if constexpr (Rows > 1)
       if (to.rows < Rows) return multiply_tile<Rows - 1>(a, b, to, watch);
 
@@ -123,6 +138,6 @@ private:
 };
 
 template <typename Tuning, typename Types>
-using skinny_by_columns = skinny<Tuning, Types, column_sweep<Tuning, Types>>;
+using skinny_by_columns = skinny<Types, column_sweep<Tuning, Types>>;
 
 } // namespace pyjm::kernels::x86

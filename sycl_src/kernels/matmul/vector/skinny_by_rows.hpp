@@ -7,7 +7,10 @@
 namespace pyjm::kernels::x86 {
 
 template <typename Tuning, typename Types> class row_sweep {
+public:
   using instruction = typename Tuning::instruction;
+
+private:
   using sum = typename instruction::sum;
   using b_value = typename Types::b;
   static constexpr index parts = instruction::parts;
@@ -18,7 +21,7 @@ template <typename Tuning, typename Types> class row_sweep {
 
 public:
   static PYJM_INLINE void add(const staged_rows<instruction> &a, const operand<b_value> &b,
-                              const block_sums<sum> &sums, tiny_value_watch<instruction> &watch) {
+                              const block_sums<sum> &sums, watch_for<instruction> &watch) {
     for (index word = 0; word < b.word_count(); word += piece_words) {
       // `read(line, word)` gives a vector of packed words. Each layout has a loop of its own.
       const auto add_piece = [&](index col, const auto &read) PYJM_INLINE_LAMBDA {
@@ -79,10 +82,13 @@ private:
   static PYJM_INLINE void multiply_piece(const staged_rows<instruction> &a, index word,
                                          const piece &held, const block_sums<sum> &sums,
                                          index col) {
+    // The driver turns no multiplication into a running sum in a loop that holds assembly.
+    const std::uint32_t *a_row = a.at(0, word, 0);
+    const index a_step = parts * a.stride;
+    sum *to = sums.at(0, col);
     __builtin_assume(sums.rows > 0);
     PYJM_ROLLED
-    for (index row = 0; row < sums.rows; ++row) {
-      sum *to = sums.at(row, col);
+    for (index left = sums.rows; left > 0; --left, a_row += a_step, to += sums.stride) {
       vector<sum> so_far[vectors];
       PYJM_UNROLLED
       for (index v = 0; v < vectors; ++v) so_far[v] = load<sum>(to + v * lanes);
@@ -90,7 +96,7 @@ private:
       for (index w = 0; w < piece_words; ++w) {
         PYJM_UNROLLED
         for (index part = 0; part < parts; ++part) {
-          const words a_word = *a.at(row, word + w, part);
+          const words a_word = a_row[part * a.stride + w];
           PYJM_UNROLLED
           for (index v = 0; v < vectors; ++v)
             so_far[v] = instruction::mad(so_far[v], a_word, held[w][part][v]);
@@ -103,6 +109,6 @@ private:
 };
 
 template <typename Tuning, typename Types>
-using skinny_by_rows = skinny<Tuning, Types, row_sweep<Tuning, Types>>;
+using skinny_by_rows = skinny<Types, row_sweep<Tuning, Types>>;
 
 } // namespace pyjm::kernels::x86

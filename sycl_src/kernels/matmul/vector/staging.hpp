@@ -17,8 +17,7 @@ template <typename Instruction> struct staged_rows {
 
   // Fills `rows` rows up to a whole vector of words, with zeros where `a` has nothing.
   template <typename T>
-  PYJM_INLINE void fill(const operand<T> &a, index rows,
-                        tiny_value_watch<Instruction> &watch) const {
+  PYJM_INLINE void fill(const operand<T> &a, index rows, watch_for<Instruction> &watch) const {
     const index word_count = a.word_count();
     const auto put = [&](index row, index word, words packed) PYJM_INLINE_LAMBDA {
       watch.inspect(packed);
@@ -71,7 +70,7 @@ template <typename Instruction, index Cols> struct staged_panels {
 
   // Fills the columns up to a whole vector, with zeros where `b` has nothing.
   template <typename T>
-  PYJM_INLINE void fill(const operand<T> &b, tiny_value_watch<Instruction> &watch) const {
+  PYJM_INLINE void fill(const operand<T> &b, watch_for<Instruction> &watch) const {
     const auto put = [&](index col, index word, words packed) PYJM_INLINE_LAMBDA {
       watch.inspect(packed);
       PYJM_UNROLLED

@@ -79,7 +79,7 @@ PYJM_INLINE void multiply(product<Types> p, const plan &layout, const addresses 
   for (index number = taken.fetch_add(1); number < count; number = taken.fetch_add(1)) {
     const block at = locate_block(p, number);
     if (at.rows <= 0) continue;
-    tiny_value_watch<typename Tuning::instruction> watch;
+    watch_for<typename Tuning::instruction> watch;
     Method<Tuning, Types>::run(p, at, layout, own, watch);
     if (watch.saw_any()) {
       counter(memory.scratch->saw_tiny_value).store(1);
