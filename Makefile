@@ -48,8 +48,9 @@ lint: $(VENV)/.with-lint
 check-dumps: $(VENV)/.installed tools
 	$(WITH_OCLOC) PYJM_CXX=$${PYJM_CXX:-.tools/icpx/bin/icpx} $(BIN)/python tools/check_dumps.py
 
-mutation: $(VENV)/.installed $(FETCHED_OCLOC)
+mutation: $(VENV)/.with-test $(FETCHED_OCLOC)
 	$(WITH_OCLOC) $(BIN)/python tools/mutation.py
+	$(BIN)/python tools/vector_mutation.py
 
 mutation-simulator: $(VENV)/.with-test $(FETCHED_OCLOC)
 	$(WITH_OCLOC) $(BIN)/python tools/simulator_mutation.py

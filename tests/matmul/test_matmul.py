@@ -13,6 +13,17 @@ import pyjm
 pytestmark = pytest.mark.native
 INTEGER_PAIRS = [(a, b) for a in ("int8", "uint8") for b in ("int8", "uint8")]
 ONES = np.ones((4, 4), BF16)
+# Each new kernel costs a build, and test_vector_products.py has the vector route's quick tests.
+ON_VECTORS = [
+    pytest.mark.slow,
+    pytest.mark.not_native("the vector route is for CPUs"),
+    pytest.mark.filterwarnings("error:pyjm multiplies without"),
+]
+
+
+@pytest.fixture(scope="module", params=["tiles", pytest.param("vectors", marks=ON_VECTORS)])
+def target(request, target):
+    return target if request.param == "tiles" else pyjm.Target("cpu", arch="pvc")
 
 
 @pytest.mark.parametrize(

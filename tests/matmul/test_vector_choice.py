@@ -14,6 +14,7 @@ from numpy.testing import assert_array_equal
 
 pytest.importorskip("dpctl")
 
+import vector_mutation
 from vector_variants import BY_NAME, only_variants
 
 import pyjm
@@ -184,3 +185,9 @@ def test_scratch_is_within_the_packed_operands_on_any_processor(
     packed_bytes = values * 4 // variant.values_per_lane
     assert 1 <= plan.workers <= processor.cores
     assert plan.workers * plan.layout.worker_bytes <= max(packed_bytes, plan.workers * (64 << 10))
+
+
+@pytest.mark.parametrize("fault", vector_mutation.FAULTS, ids=lambda fault: fault.name)
+def test_each_planted_fault_still_fits_its_header(fault):
+    original = fault.path(vector_mutation.SYCL_SRC).read_text()
+    assert vector_mutation.mutated_text(fault) != original
