@@ -24,22 +24,20 @@ class Condition(NamedTuple):
 
 def describe(conditions: Sequence[Condition]) -> str:
     """The first condition is on the module."""
-    modules, *others = conditions
-    subject = _listed(modules.values)
-    if len(modules.values) > _MOST_MODULES_NAMED:
-        subject = f"{len(modules.values)} modules"
-    phrases = []
-    for condition in sorted(others, key=_place_in_the_sentence):
-        if condition.trait == "form" and not condition.is_negated:
-            subject = f"{_listed(condition.values)} {subject}"
-        elif not (condition.trait == "call" and condition.values == modules.values):
-            phrases.append(_phrase(condition))
-    return ", ".join([subject, *phrases])
+    modules = conditions[0].values
+    others = {each.trait: each for each in conditions[1:] if not each.is_negated}
+    subject = _listed(modules) if len(modules) <= _MOST_MODULES_NAMED else f"{len(modules)} modules"
+    if call := others.pop("call", None):  # loads and stores occur in other modules than their own
+        subject = _listed(call.values) + ("" if modules == call.values else f" (in {subject})")
+    if form := others.pop("form", None):
+        subject = f"{_listed(form.values)} {subject}"
+    exceptions = [each for each in conditions if each.is_negated]
+    in_order = [*sorted(others.values(), key=_place_in_the_sentence), *exceptions]
+    return ", ".join([subject, *map(_phrase, in_order)])
 
 
-def _place_in_the_sentence(condition: Condition) -> tuple[bool, int]:
-    trait = condition.trait
-    return condition.is_negated, _ORDER.index(trait) if trait in _ORDER else len(_ORDER)
+def _place_in_the_sentence(condition: Condition) -> int:
+    return _ORDER.index(condition.trait) if condition.trait in _ORDER else len(_ORDER)
 
 
 def _phrase(condition: Condition) -> str:

@@ -54,6 +54,10 @@ def seven_rows_at_32_lanes(parts):
         (narrow_checked_fill, "checked fill, 8- and 16-bit types"),
         (packed_local_load, "load, packed, local memory"),
         (seven_rows_at_32_lanes, "store, shape 7x16, sub-group size 32"),
+        (
+            lambda parts: {"store", "col_major"} <= parts,
+            "store (in clipping, fallback and store), col_major",
+        ),
         (lambda parts: "past_4g" in parts, "load and store, variant past_4g"),
         (lambda parts: {"scan", "joint", "minimum"} <= parts, "scan, minimum, rule joint-scan"),
     ],
