@@ -89,7 +89,7 @@ def _meets_broadcast_fault(device: Device, scanner: ScanKernel, launch: Launch) 
 
 
 def _is_right_but_for_carries(launch: Launch, scan: Scan, ranges: Array, table: Table) -> bool:
-    """A carry reaches only the results after the first stretch, which has one for each item."""
+    """A carry reaches only later results than the first `launch.items`, which need none."""
     mended = table.values.copy()
     carried = slice(launch.items, ranges.shape[1])
     for work_group, values in enumerate(ranges):

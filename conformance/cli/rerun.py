@@ -28,6 +28,7 @@ def with_flags_of_the_report(args: argparse.Namespace) -> argparse.Namespace:
         "arch": report.arch,
         "level": report.level or None,
         "seed": report.seed,
+        "strict": report.strict,
         "load_store_opt": None if report.load_store_opt is None else str(report.load_store_opt),
     }
     if report.compile_only:

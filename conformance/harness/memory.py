@@ -37,7 +37,6 @@ class GuardedMatrix:
         )
         self._corner = self.start + at.row_index * at.stride + at.col_index
         self.size = self._corner + rows * at.stride + cols + line
-        self.buffer = device.empty(self.size, element.dtype)
 
         # The host's copy has the watched stretches of the buffer, one in each row.
         self._stretch_starts, length = self._watched_stretches()
@@ -47,8 +46,12 @@ class GuardedMatrix:
         self._tile_cells = stretch * length + offsets - self._stretch_starts[stretch]
         if values is not None:
             self._written.reshape(-1)[self._tile_cells[self.inside]] = values[self.inside]
-        for start, cells in zip(self._stretch_starts, self._written, strict=True):
-            self.buffer.write(cells, start)
+        if length == self.size:
+            self.buffer = device.upload(self._written[0])
+        else:
+            self.buffer = device.empty(self.size, element.dtype)
+            for start, cells in zip(self._stretch_starts, self._written, strict=True):
+                self.buffer.write(cells, start)
 
     @property
     def nbytes(self) -> int:

@@ -22,8 +22,11 @@ def distinct_values(rng: np.random.Generator, element: Element, count: int) -> A
         normal_exponents = 2 ** (bits - 1 - stored_fraction) - 2
         normals = normal_exponents << element.fraction_bits
         negative, index = np.divmod(rng.choice(2 * normals, count, replace=False), normals)
-        magnitude = index + (1 << element.fraction_bits) << stored_fraction - element.fraction_bits
-        patterns = negative << bits - 1 | magnitude
+        least_normal, unused_bits = (
+            1 << element.fraction_bits,
+            stored_fraction - element.fraction_bits,
+        )
+        patterns = (negative << (bits - 1)) | ((least_normal + index) << unused_bits)
     values: Array = patterns.astype(f"u{element.size}").view(element.dtype)
     return values
 

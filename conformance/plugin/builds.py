@@ -137,6 +137,4 @@ class Builder:
 
     def _translate_all(self, build: Build) -> tuple[Source, dict[str, bytes]]:
         source = source_of(build, self._settings.arch, self._settings.backend)
-        return source, self.attempt(
-            "source", (source.text, *source.options), lambda: translate(source)
-        )
+        return source, self.attempt("source", tuple(map(repr, build)), lambda: translate(source))

@@ -47,8 +47,7 @@ class Catalogue:
     def cases_of(self, function: Function) -> list[Case]:
         if (test := self.tests.get(function)) is None:
             raise ValueError(
-                f"{function.__qualname__} must be a function at the top of its module, with a name "
-                "that starts with `test`. Move it out of its class, or rename it."
+                f"{function.__qualname__} must be at the top of its module. Move it there."
             )
         return [case for case, owner in self._cases_from(test.source) if owner is test]
 
@@ -107,9 +106,9 @@ class Catalogue:
     def _assign(self, case: Case, tests: list[CaseFunction]) -> tuple[Case, CaseFunction]:
         """Finds the one test that runs the case, and fills in the case's rule and cell."""
         rule = case.rule and name_in_reports(case.rule)
-        takers = tests
-        if rule:
-            takers = [it for it in tests if it.rule == rule] or [it for it in tests if not it.rule]
+        takers = [test for test in tests if rule is None or test.rule == rule]
+        if not takers:  # a test that has no rule of its own takes the rest
+            takers = [test for test in tests if test.rule is None]
         if len(takers) != 1:
             raise ValueError(
                 f"{len(takers)} tests would run the case {case.id}, whose rule is {rule!r}. Give "
@@ -147,6 +146,11 @@ def _require_same_arguments(assigned: Iterable[tuple[Case, CaseFunction]]) -> No
         given = {*case.arguments, *(["kernel"] if case.kernel else [])}.intersection(
             test.parameters
         )
+        if ignored := test.parameters_with_defaults.intersection(case.arguments):
+            raise ValueError(
+                f"{test} has a default for {min(ignored)!r}, so pytest would not pass it the value "
+                f"of the case {case.id}. Remove the default."
+            )
         first, given_first = firsts.setdefault(test.function, (case, given))
         if given != given_first:
             name = min(given ^ given_first)

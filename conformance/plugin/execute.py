@@ -3,6 +3,7 @@
 import time
 import traceback
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -22,6 +23,7 @@ from .batches import Build
 from .builds import Builder, BuildFailed
 from .known_gaps import excused_by_gap, is_switched_off
 from .machine_code import check_machine_code
+from .modules import SUITE_FOLDER
 from .plan import Settings
 from .receipts import EMPTY_KERNEL, DidNotRun, launch_with_receipt
 from .workspace import Failure, WorkerFiles, Workspace, shortened
@@ -74,7 +76,9 @@ class Executor:
         self._case, self._build = case, build
         self._started = time.monotonic()
         self._launches = 0  # those that are proven to have run
-        self._restart_the_clock()
+        self._own_kernel_ran = False
+        self._seconds_building = 0.0
+        self._resume_the_clock()
 
     def require_support(self) -> None:
         if is_switched_off(self._case.kernel, self._settings):
@@ -83,10 +87,10 @@ class Executor:
     def compile(self, kernel: KernelSource) -> None:
         """All that --compile-only does with a kernel."""
         settings = self._settings
-        source, spirv = self._builder.translate(kernel, self._build)
+        _, spirv = self._builder.translate(kernel, self._build)
         self._builder.attempt(
             "build",
-            (self._device, kernel.name, source.text),
+            (self._device, repr(kernel)),
             lambda: check_machine_code(
                 kernel, spirv, settings.arch, block_io=settings.allows_block_io
             ),
@@ -99,24 +103,25 @@ class Executor:
         if error and is_disk_full(error):
             raise disk_full_error(error) from None
         self.device_is_suspect = isinstance(error, RuntimeError | MemoryError)
-        case, launches = self._case, self._launches
+        case = self._case
         failure = None if error is None else self._failure_from(error)
-        has_verdict = failure is None or failure.stage == "result"
-        if self._target and case.kernel and has_verdict and not launches:
+        came_to_a_result = failure is None or failure.stage == "result"
+        if self._target and case.kernel and came_to_a_result and not self._own_kernel_ran:
             failure = replace(failure, stage="unproven") if failure else _NEVER_LAUNCHED
         output = self._files.take_output()
         if failure and output:
             failure = replace(failure, log=shortened(f"{failure.log}\n{output}"))
         return replace(
             _excused_by_case(record_of(case, self._device, self._settings, failure), error),
-            launches=launches,
+            launches=self._launches,
             seconds=round(time.monotonic() - self._started, 4),
             broken_2d_rules=take_broken_rules() if self._is_simulated else (),
         )
 
-    def _restart_the_clock(self) -> None:
+    def _resume_the_clock(self) -> None:
         """A case's time limit does not count its builds."""
-        self._files.begin("case", self._case.id, self._settings.case_timeout)
+        spent = time.monotonic() - self._started - self._seconds_building
+        self._files.begin("case", self._case.id, self._settings.case_timeout, spent)
 
     def _launch(
         self, kernel: KernelSource, whole: Range, local: Range, arguments: list[DriverArgument]
@@ -124,14 +129,17 @@ class Executor:
         assert self._target is not None
         launch_with_receipt(self._load(kernel), self._target.queue, whole, local, arguments)
         self._launches += 1
+        self._own_kernel_ran |= kernel == self._case.kernel
 
     def _load(self, kernel: KernelSource) -> DeviceKernel:
         """A kernel is built on first use, so a case that finds itself unsupported builds none."""
         if self._last_loaded is None or self._last_loaded[0] != kernel:
+            started = time.monotonic()
             try:
                 self._last_loaded = kernel, self._build_for_device(kernel)
             finally:
-                self._restart_the_clock()
+                self._seconds_building += time.monotonic() - started
+                self._resume_the_clock()
         return self._last_loaded[1]
 
     def _build_for_device(self, kernel: KernelSource) -> DeviceKernel:
@@ -142,7 +150,7 @@ class Executor:
         reuse = not (self._settings.rebuilds_on_gpus and target.device.is_gpu)
         return self._builder.attempt(
             "build",
-            (self._device, kernel.name, source.text),
+            (self._device, repr(kernel)),
             lambda: load_kernel(source, kernel.name, target.queue, reuse_machine_code=reuse),
         )
 
@@ -159,9 +167,12 @@ class Executor:
             stage: Stage = "build" if self._settings.compile_only else "result"
             return Failure("fail", stage, shortened(str(error)), cell_map=error.cell_map)
         log = shortened("".join(traceback.format_exception(error)))
-        if isinstance(error, AssertionError):  # a bare `assert` has no message
-            statement = traceback.extract_tb(error.__traceback__)[-1].line
-            return Failure("fail", "result", shortened(str(error) or f"failed: {statement}"), log)
+        if isinstance(error, AssertionError):
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            # The suite's own assertions are about itself, and never about a result.
+            if SUITE_FOLDER not in Path(frame.filename).resolve().parents:
+                message = str(error) or f"failed: {frame.line}"  # a bare `assert` has none
+                return Failure("fail", "result", shortened(message), log)
         return Failure("fail", "run", shortened(f"{type(error).__name__}: {error}"), log)
 
     def _runs_an_empty_kernel(self) -> bool:

@@ -36,6 +36,10 @@ class CaseFunction:
         signature = inspect.signature(self.function).parameters.values()
         return [each.name for each in signature if each.default is each.empty]
 
+    @cached_property
+    def parameters_with_defaults(self) -> set[str]:
+        return inspect.signature(self.function).parameters.keys() - set(self.parameters)
+
     @property
     def wording(self) -> str:
         """The first paragraph of its docstring, on one line."""
@@ -59,8 +63,13 @@ def arguments_of(case: Case, device: Device) -> dict[str, object]:
 
 
 def case_functions(module: ModuleType) -> list[CaseFunction]:
-    found = (_read_marks(function, file_of(module)) for function in _tests_in(module).values())
-    return [each for each in found if each]
+    file, found = file_of(module), []
+    for name, member in vars(module).items():
+        if inspect.isfunction(member) and (test := _read_marks(member, file)):
+            if not name.startswith("test"):
+                raise ValueError(f"pytest would not run {test}. Start its name with `test`.")
+            found.append(test)
+    return found
 
 
 def other_tests(module: ModuleType) -> list[str]:

@@ -1,6 +1,7 @@
 """The pytest hooks that turn a test function into cases, and a case's end into a record."""
 
 import sys
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Sequence
 
@@ -23,6 +24,10 @@ RECORD = pytest.StashKey[Record]()  # an item's result, once it has one
 _ENDINGS = (Exception, SystemExit, pytest.skip.Exception, pytest.fail.Exception)
 
 Phase = Generator[None, None, None]
+
+
+def _is_marked(item: pytest.Item) -> bool:
+    return any(map(item.get_closest_marker, ("pyjm_rule", "pyjm_for_each")))
 
 
 class CasePlugin(ABC):
@@ -48,7 +53,10 @@ class CasePlugin(ABC):
         key = module.__name__.rpartition(".")[0] if is_of_suite else module.__name__
         if key not in self._catalogues:
             modules = suite_modules(key) if is_of_suite else [module]
-            self._catalogues[key] = Catalogue(modules, self.settings.arch, self.settings.level)
+            catalogue = Catalogue(modules, self.settings.arch, self.settings.level)
+            if not is_of_suite:
+                _ = catalogue.cases  # refuses duplicates, which pytest would quietly rename
+            self._catalogues[key] = catalogue
         return self._catalogues[key]
 
     def case_of(self, item: pytest.Item) -> Case | None:
@@ -58,7 +66,7 @@ class CasePlugin(ABC):
         return self._cases.get((item.function, item.name.partition("[")[2].removesuffix("]")))
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
-        if not any(map(metafunc.definition.get_closest_marker, ("pyjm_rule", "pyjm_for_each"))):
+        if not _is_marked(metafunc.definition):
             return
         cases = self.cases_of(metafunc.function)
         rows = [arguments_of(case, self.executor.device_for(case)) for case in cases]
@@ -79,6 +87,10 @@ class CasePlugin(ABC):
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> Phase:
         if (case := self.case_of(item)) is None:
+            if _is_marked(item):
+                pytest.fail(
+                    "a case takes no fixture that has params. Use more cases.", pytrace=False
+                )
             return (yield)
         self.executor.begin(case, self.build_of(case))
         try:
@@ -93,7 +105,11 @@ class CasePlugin(ABC):
         if self.case_of(item) is None:
             return (yield)
         try:
-            yield
+            # `return a == b` would otherwise pass, whatever it returns.
+            with warnings.catch_warnings(
+                action="error", category=pytest.PytestReturnNotNoneWarning
+            ):
+                yield
         except _ENDINGS as error:
             self._conclude(item, error)
             raise

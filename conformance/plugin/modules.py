@@ -34,6 +34,8 @@ def _import_file(name: str) -> ModuleType:
         raise ValueError(f"{name} is no file. Name a Python file of cases, or select with -k.")
     if path.suffix != ".py" or "." in path.stem:
         raise ValueError(f"{name} cannot be imported. Its name must have one dot, before `py`.")
+    if path.parent == SUITE_FOLDER:  # its modules share their sweeps, so none stands alone
+        raise ValueError(f"{name} is a part of the suite. Select its cases with --rule or -k.")
     root, parts = path.parent, [path.stem]
     while (root / "__init__.py").is_file() and root.name.isidentifier():
         root, parts = root.parent, [root.name, *parts]

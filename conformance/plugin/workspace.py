@@ -61,8 +61,11 @@ class WorkerFiles:
             folder / f"{worker}.log", os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o600
         )
 
-    def begin(self, kind: StepKind, subject: str = "", limit: float = math.inf) -> None:
-        line = json.dumps([kind, subject, limit, time.monotonic()]) + "\n"
+    def begin(
+        self, kind: StepKind, subject: str = "", limit: float = math.inf, spent: float = 0
+    ) -> None:
+        """`spent` is how much of the time limit an earlier part of this step has used."""
+        line = json.dumps([kind, subject, limit, time.monotonic() - spent]) + "\n"
         os.pwrite(self._step, line.encode(), 0)
 
     def step(self) -> Step:

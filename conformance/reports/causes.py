@@ -20,16 +20,15 @@ _LEAST_SHARE_FAILING = 0.75
 _MOST_GROUPS_OF_A_MODULE = 5
 _MOST_VALUES_NAMED = 4
 # Of two traits that set the same cases apart, a description keeps the one that is later here. Any
-# other trait ranks first.
+# other trait ranks with the shape.
 _BY_IMPORTANCE = (
     *("variant", "shape", "rule", "type", "layout", "use", "memory", "sub-group size", "bits"),
     *("call", "form", "device"),
 )
 _SAID_IF_SHARED = ("form", "use", "type", "shape", "layout")
 
-Values = dict[
-    str, frozenset[str]
-]  # the values that each trait takes in a group; "" if a case lacks it
+# The values that each trait takes in a group. A case that lacks a trait has the value "".
+Values = dict[str, frozenset[str]]
 
 
 @dataclass(frozen=True)
@@ -107,10 +106,10 @@ class _Cases:
         return [*groups, failures] if failures else groups
 
     def _grow(self, failures: list[int]) -> int:
-        """From the first of them, it takes in each other one that keeps the group nearly pure."""
+        """Starts from the first failure, and adds each other one that brings few passes along."""
         candidates = sum(1 << number for number in failures)
         by_trait, group = [0] * len(self._names), 0
-        # Purity comes first, or a large group could afford to swallow an unrelated small one.
+        # Steps that bring no pass go first, since they are the surest to have the same cause.
         for least_share in (1.0, _LEAST_SHARE_FAILING):
             for number in failures:
                 if group >> number & 1:

@@ -171,14 +171,17 @@ class Report:
 
         A wildcard would otherwise turn a broken compiler, or a time limit, into a pass.
         """
+        stages_without_result = ["source", "build", "launch"]
+        if self.kernels:  # otherwise an error need not have had a kernel behind it
+            stages_without_result += ["unproven", "run"]
         excused, working = set(), set()
         for record in self.cases:
             is_expected = record.excuse and record.excuse.kind == "expectations"
             if record.launches or record.actual_outcome == "built":
                 working.add(record.device)
-            elif is_expected and record.stage not in ("", "result"):
+            elif is_expected and record.stage in stages_without_result:
                 excused.add(record.device)
-        return sorted(excused - working) if self.kernels else []
+        return sorted(excused - working)
 
     def conditions(self) -> dict[str, object]:
         """What two reports must share for their cases to be parts of one run."""

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from . import wording
 from .model import Record
 
-_KNOWN_FAULT = re.compile(r"Known compiler fault \[([\w-]+)")
+# A case that meets several is counted under the last, as docs/compiler-faults.md counts it.
+_KNOWN_FAULT = re.compile(r"Known compiler fault \[(?:[\w-]+, )*([\w-]+)\]")
 _ERROR_LINE = re.compile(
     r"(?:error|assertion)\b:? *(?:in (?:function|kernel) [^:]*: *)*(.{8,})", re.I
 )

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
+from pyjm._compiler import cache
 from pyjm._compiler.disk_space import disk_full_error, is_disk_full
 from pyjm._simulator.driver_reports import DEVICE_NAME
 
@@ -14,10 +15,10 @@ from ..dump.writer import Dumped, Dumper
 from ..oracle.combinations import ENGINES
 from ..plugin import machine
 from ..plugin.batches import kernels_of, take_shard
-from ..plugin.builds import builds_of, plan_batches
+from ..plugin.builds import builds_of, plan_batches, source_of
 from ..plugin.catalogue import Catalogue, suite
 from ..plugin.functions import other_tests
-from ..plugin.modules import modules_to_run
+from ..plugin.modules import file_of, modules_to_run
 from ..plugin.plan import Plan, Settings
 from ..reports.expectations import Expectations
 from ..reports.journal import Journal
@@ -69,7 +70,7 @@ class Run:
             shard=self._shard,
             seed=settings.seed,
             load_store_opt=settings.load_store_opt,
-            versions=machine.versions(),
+            versions=machine.versions() | self._version_of_own_cases(),
             environment=machine.compiler_variables(),
             started=datetime.now(UTC).isoformat(timespec="seconds"),
             finished=False,
@@ -82,6 +83,15 @@ class Run:
             empty_cells=tuple(EmptyCell(*cell, reason) for cell, reason in empty_cells.items()),
             cases=(),
         )
+
+    def _version_of_own_cases(self) -> dict[str, str]:
+        """After an edit of a user's file or of its headers, --resume must not take old results."""
+        if not self._settings.files:
+            return {}
+        arch, backend = self._settings.arch, self._settings.backend
+        texts = [file_of(module).read_bytes() for module in self._modules]
+        sources = [source_of(build, arch, backend).text for build in self._builds]
+        return {"your cases": cache.key_of(texts, sources)[:16]}
 
     def execute(
         self, so_far: Report, expectations: Expectations, json_path: Path | None, workers: int

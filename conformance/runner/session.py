@@ -84,6 +84,7 @@ def _run_pytest(
     variables = dict.fromkeys(name for name in os.environ if name.startswith("PYTEST_"))
     variables |= {
         "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+        "PYTHONOPTIMIZE": "",  # it would remove a case's assertions
         "PYTHONSAFEPATH": "1",  # nothing in the user's folder is imported
         "TMPDIR": str(workspace.folder),  # what a killed compiler leaves goes with the workspace
         "OPENBLAS_NUM_THREADS": "1",  # the workers already fill the cores

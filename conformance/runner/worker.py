@@ -73,7 +73,7 @@ class WorkerPlugin(CasePlugin):
         if missing := self._builds.keys() - by_id.keys():
             _exit_saying(
                 f"pytest did not find the case {min(missing)}. A file must give the same cases "
-                "each time that it is imported."
+                "each time that it is imported, and they may take no fixture that has params."
             )
         items[:] = [by_id[case_id] for case_id in self._plan.case_ids()]
 

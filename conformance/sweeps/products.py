@@ -34,7 +34,7 @@ _PLACEMENT_OF_FORM = {"regular": "padded", "offset": "next_line", "checked": "co
 _GRIDS = {"one_block": (1, 1, 1), "deep": (1, 1, 9), "many_groups": (3, 4, 3)}
 
 
-class _Route(NamedTuple):
+class _Setup(NamedTuple):
     """How the operands get to the product."""
 
     layouts: tuple[str, str]  # of A and B
@@ -42,7 +42,7 @@ class _Route(NamedTuple):
     memory: str
     sub_group_size: int
 
-    def differences_from(self, other: "_Route") -> int:
+    def differences_from(self, other: "_Setup") -> int:
         return sum(mine != theirs for mine, theirs in zip(self, other, strict=True))
 
     @property
@@ -57,26 +57,26 @@ def mads(sweep: Sweep) -> Entries:
         row = f"mad: {a.name}×{b.name}+{c.name}→{d.name} {shape_label(entry.m, entry.n, entry.k)}"
         layouts = every(layouts_of("a", a), layouts_of("b", b))
         choices = every(layouts, sweep.forms, ("global", "local"), sweep.engine.sub_group_sizes)
-        routes = [_Route(*choice) for choice in choices]
-        usual = routes[0]
-        for route in routes:
-            cell = row, " ".join(route.words)
-            if route.differences_from(usual) > 1:
+        setups = [_Setup(*choice) for choice in choices]
+        usual = setups[0]
+        for setup in setups:
+            cell = row, " ".join(setup.words)
+            if setup.differences_from(usual) > 1:
                 yield EmptyCell(cell, ONE_STEP_AT_A_TIME)
             else:
-                yield from _cases_of(sweep, entry, route, usual, cell)
+                yield from _cases_of(sweep, entry, setup, usual, cell)
 
 
 def _cases_of(
-    sweep: Sweep, entry: Combination, route: _Route, usual: _Route, cell: tuple[str, str]
+    sweep: Sweep, entry: Combination, setup: _Setup, usual: _Setup, cell: tuple[str, str]
 ) -> Iterator[Case]:
     # The shape and the sub-group size decide which lanes meet, so they get every set of operands.
-    tests_arithmetic = route == usual or route.sub_group_size != usual.sub_group_size
+    tests_arithmetic = setup == usual or setup.sub_group_size != usual.sub_group_size
     how_many = None if tests_arithmetic else 1
     for product in products_of(entry)[:how_many]:
-        if sweep.quick and not _is_quick(entry, product, route, usual):
+        if sweep.quick and not _is_quick(entry, product, setup, usual):
             continue
-        mad = _mad(product, route)
+        mad = _mad(product, setup)
         for dataset in datasets(product)[:how_many]:
             yield Case(
                 f"{mad.id_prefix}.{dataset.name}",
@@ -88,30 +88,30 @@ def _cases_of(
             )
 
 
-def _mad(product: Product, route: _Route) -> Mad:
-    tiles = tuple(map(product.tile, "abcd", (*route.layouts, None, None)))
-    placement = _PLACEMENT_OF_FORM[route.form]
+def _mad(product: Product, setup: _Setup) -> Mad:
+    tiles = tuple(map(product.tile, "abcd", (*setup.layouts, None, None)))
+    placement = _PLACEMENT_OF_FORM[setup.form]
     return Mad(
-        ".".join(["mad", product_id(product), *route.words]),
+        ".".join(["mad", product_id(product), *setup.words]),
         product,
         tiles,
-        tuple(placement_named(placement, tile, route.form) for tile in tiles),
-        route.form,
-        route.memory,
-        route.sub_group_size,
+        tuple(placement_named(placement, tile, setup.form) for tile in tiles),
+        setup.form,
+        setup.memory,
+        setup.sub_group_size,
     )
 
 
-def _is_quick(entry: Combination, product: Product, route: _Route, usual: _Route) -> bool:
+def _is_quick(entry: Combination, product: Product, setup: _Setup, usual: _Setup) -> bool:
     is_representative = entry.types == (BF16, BF16, FP32, FP32)
     if not is_base(entry):
         is_all_bf16 = entry.types == (BF16,) * 4 and product.shape == (32, 64, 32)
-        return route == usual and (is_all_bf16 or (is_representative and product.shape[2] == 16))
+        return setup == usual and (is_all_bf16 or (is_representative and product.shape[2] == 16))
     if product.shape != entry.largest:
         return product.shape[0] == 7 and (is_representative or entry.types[:2] == (INT8, INT8))
-    if route == usual:
+    if setup == usual:
         return entry.types[0] != FP16 or entry.types[2] == entry.types[3]
-    a_layout, b_layout = route.layouts
+    a_layout, b_layout = setup.layouts
     return is_representative and a_layout == usual.layouts[0] and b_layout != "col_major"
 
 

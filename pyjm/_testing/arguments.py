@@ -8,24 +8,33 @@ from typing import Any
 import numpy as np
 
 from pyjm._arrays.scalars import scalar
+from pyjm._hardware.elements import dtype_of
 from pyjm._kernel.arguments import LocalMemory
 from pyjm._oneapi.libraries import sycl
-from pyjm._testing.buffer import Buffer, pointer_of
+from pyjm._testing.buffer import Buffer, dtype_in, memory_of
 from pyjm._testing.kernels import KernelSource
 from pyjm._wording import counted, shown
 
 DriverArgument = int | bytes | sycl.LocalMemory  # a pointer, the bytes of a value, or local memory
 
-# The parameter types for which a Python number will do.
+# The C++ types whose dtype is known from their name alone.
 _NUMBER_TYPES = {
+    **{f"{sign}int{bits}_t": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)},
+    "short": "int16",
     "int": "int32",
+    "long": "int64",
+    "long long": "int64",
+    "unsigned short": "uint16",
     "unsigned": "uint32",
     "unsigned int": "uint32",
-    "long": "int64",
+    "unsigned long": "uint64",
+    "unsigned long long": "uint64",
     "size_t": "uint64",
-    "float": "float32",
-    "double": "float64",
-    **{f"{sign}int{bits}_t": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)},
+    "bool": "bool",
+    "half": "fp16",
+    "bfloat16": "bf16",
+    "float": "fp32",
+    "double": "fp64",
 }
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 
@@ -41,26 +50,38 @@ def driver_arguments(kernel: KernelSource, arguments: Sequence[object]) -> list[
 
 
 def _driver_argument(parameter: str, argument: object) -> DriverArgument:
-    if "*" in parameter:
-        if isinstance(argument, Buffer):
-            return pointer_of(argument)
-        wanted = "a Buffer, as device.upload gives"
-    elif (dtype := _number_type(parameter)) is not None:
+    is_pointer, dtype = _type_of(parameter)
+    if is_pointer:
+        if not isinstance(argument, Buffer):
+            raise _refusal(parameter, "a Buffer, as device.upload gives", shown(argument))
+        if dtype is not None and dtype != dtype_in(argument):
+            raise _refusal(parameter, f"a Buffer of {dtype}", f"one of {dtype_in(argument)}")
+        return memory_of(argument).pointer
+    if dtype is not None:
         return scalar(f"`{parameter}`:", argument, dtype).tobytes()
-    elif isinstance(argument, LocalMemory):
+    if "accessor" in parameter.partition("<")[0]:
+        raise TypeError(f"`{parameter}` cannot be passed. Use a pointer or a work_group_memory.")
+    if isinstance(argument, LocalMemory):
         return sycl.LocalMemory(argument.nbytes)
-    elif isinstance(argument, np.generic):
-        return argument.tobytes()
-    else:
-        wanted = "a NumPy scalar of exactly its type, or a pyjm.LocalMemory"
-    raise TypeError(f"`{parameter}` needs {wanted}, not {shown(argument)}.")
+    if "work_group_memory" in parameter:
+        raise _refusal(parameter, "a pyjm.LocalMemory", shown(argument))
+    if not isinstance(argument, np.generic):
+        raise _refusal(parameter, "a NumPy scalar of exactly its type", shown(argument))
+    return argument.tobytes()
+
+
+def _refusal(parameter: str, wanted: str, given: str) -> TypeError:
+    return TypeError(f"`{parameter}` needs {wanted}, not {given}.")
 
 
 @lru_cache(maxsize=256)
-def _number_type(parameter: str) -> np.dtype[Any] | None:
-    *type_words, _name = re.sub(r"\bconst\b|\bstd::", "", parameter).split()
+def _type_of(parameter: str) -> tuple[bool, np.dtype[Any] | None]:
+    """Whether it is a pointer, and the dtype of it or of what it points to, if that is known."""
+    bare = re.sub(r"<.*>|\bconst\b|\w+::", " ", parameter, flags=re.DOTALL)
+    pointee, star, _ = bare.partition("*")
+    type_words = pointee.split() if star else bare.split()[:-1]
     name = _NUMBER_TYPES.get(" ".join(type_words))
-    return None if name is None else np.dtype(name)
+    return bool(star), None if name is None else dtype_of(name)
 
 
 @lru_cache(maxsize=256)

@@ -50,5 +50,9 @@ class Buffer:
             )
 
 
-def pointer_of(buffer: Buffer) -> int:
-    return buffer._memory.pointer
+def memory_of(buffer: Buffer) -> DeviceBuffer:
+    return buffer._memory
+
+
+def dtype_in(buffer: Buffer) -> np.dtype[Any]:
+    return buffer._dtype

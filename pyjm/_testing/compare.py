@@ -44,6 +44,8 @@ def assert_tile_equal(
             f"actual has shape {got.shape}, and expected has {wanted.shape}. Give two arrays of "
             "one shape, or one expected value for all elements."
         )
+    if got.size == 0:
+        raise ValueError(f"actual has shape {got.shape}, so nothing would be compared.")
     is_right = got == wanted
     if not signed_zero and is_right.all():
         return None

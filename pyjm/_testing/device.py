@@ -14,8 +14,9 @@ from pyjm._devices.memory import DeviceBuffer
 from pyjm._devices.target import Target, profile_of
 from pyjm._hardware.elements import dtype_of
 from pyjm._hardware.profiles import Combination
+from pyjm._kernel.arguments import LocalMemory, require_local_memory
 from pyjm._testing.arguments import DriverArgument, driver_arguments
-from pyjm._testing.buffer import Buffer
+from pyjm._testing.buffer import Buffer, memory_of
 from pyjm._testing.cases import Case
 from pyjm._testing.failures import Unsupported
 from pyjm._testing.kernels import KernelSource
@@ -27,6 +28,7 @@ Launcher = Callable[[KernelSource, Range, Range, list[DriverArgument]], None]
 TableRow = tuple[tuple[str, str, str, str], range, range, range]  # A, B, C and D; M, N and K
 
 _SMALL_BYTES = 1 << 20  # asking the device for its limit costs more than allocating this
+_POISON_BYTE = 0x7B  # repeated, it is a huge number in every type but the 8-bit ones
 
 
 class Device:
@@ -57,7 +59,14 @@ class Device:
         return generator_for(self._case, self._seed)
 
     def empty(self, shape: int | Sequence[int], dtype: object) -> Buffer:
-        """Memory with no set contents. Raises Unsupported if the device allows none so large."""
+        """Memory with no useful contents. Raises Unsupported if the device allows none so large."""
+        buffer = self._allocate(shape, dtype)
+        # Small buffers are reused, and must not hold an earlier case's right answer.
+        if (memory := memory_of(buffer)).nbytes <= _SMALL_BYTES:
+            memory.write(np.full(memory.nbytes, _POISON_BYTE, np.uint8))
+        return buffer
+
+    def _allocate(self, shape: int | Sequence[int], dtype: object) -> Buffer:
         shape = integers("shape", shape)
         dtype = dtype if isinstance(dtype, np.dtype) else dtype_of(dtype)
         if min(shape, default=0) < 0:
@@ -74,7 +83,7 @@ class Device:
     def upload(self, values: ArrayLike) -> Buffer:
         """A dense, row-major copy of `values` in device memory."""
         values = np.asarray(values)
-        buffer = self.empty(values.shape, values.dtype)
+        buffer = self._allocate(values.shape, values.dtype)
         buffer.write(values)
         return buffer
 
@@ -96,6 +105,8 @@ class Device:
         local = local if local_range is None else integers("local_range", local_range)
         whole = local if global_range is None else integers("global_range", global_range)
         _require_nd_range(kernel, whole, local)
+        if local_memory := [each for each in arguments if isinstance(each, LocalMemory)]:
+            require_local_memory(local_memory, self._target.device)
         self._launch(kernel, whole, local, driver_arguments(kernel, arguments))
 
     @property

@@ -18,10 +18,14 @@ def conform(null_driver, *flags, status=1, **variables):
     return json.loads((null_driver.folder / "run.json").read_text())
 
 
-def assert_built_and_launched_but_never_passed(report):
+def quick_cases():
     from pyjm.conformance.plugin.catalogue import suite
 
-    has_kernel = {case.id: bool(case.kernel) for case in suite("pvc", "quick").cases}
+    return suite("pvc", "quick").cases
+
+
+def assert_built_and_launched_but_never_passed(report):
+    has_kernel = {case.id: bool(case.kernel) for case in quick_cases()}
     results = Counter(
         (
             has_kernel[case["id"]],
@@ -42,7 +46,8 @@ def test_the_quick_level_in_two_shards_on_both_tiles(null_driver):
         null_driver.run(*NATIVE, *flags, status=1)
     null_driver.run("pyjm", "merge", "--strict", "run.json", "1.json", "2.json", status=1)
     report = json.loads((null_driver.folder / "run.json").read_text())
-    assert Counter(case["device"] for case in report["cases"]) == dict.fromkeys(TILES, 1774)
+    on_each_tile = dict.fromkeys(TILES, len(quick_cases()))
+    assert Counter(case["device"] for case in report["cases"]) == on_each_tile
     assert_built_and_launched_but_never_passed(report)
 
 

@@ -82,6 +82,12 @@ def test_a_case_that_never_launches_its_kernel_fails_with_no_excuse(run, body):
     assert (record.outcome, record.stage) == ("fail", "unproven")
 
 
+def test_another_kernels_launch_is_no_proof_for_the_cases_own(run):
+    helper = KernelSource("empty", "", "")
+    record = run(case_with(NO_GAP, body=lambda device: device.run(helper)))
+    assert (record.outcome, record.stage, record.launches) == ("fail", "unproven", 1)
+
+
 def test_a_launch_counts_only_if_every_work_item_signed_this_one(run):
     class Tiring(MockKernel):
         """The signatures of its first launch are still in the memory that the second gets."""

@@ -45,6 +45,18 @@ def test_the_example_passes_and_its_failure_has_a_map_and_a_command(tmp_path):
     assert (status, "FAILED: 1 fail" in printed) == (1, True), printed
 
 
+def test_resume_refuses_results_from_before_an_edit(tmp_path):
+    case = IMPORTS + "@rule('load')\ndef test_a(device): assert 1 == 1\n"
+    (tmp_path / "mine.py").write_text(case)
+    assert results(tmp_path, "mine.py")[0] == 0
+    (tmp_path / "mine.py").write_text(case.replace("1 == 1", "1 == 22"))
+    status, printed = conform(
+        tmp_path, "mine.py", "--device", "cpu", "--json", "run.json", "--resume"
+    )
+    assert status == 2
+    assert "differ in version of your cases" in printed
+
+
 def test_pytests_habits_get_their_nearest_outcome(tmp_path):
     (tmp_path / "test_mine.py").write_text(
         IMPORTS
@@ -72,6 +84,8 @@ def test_setup(device, broken): pass
 def test_teardown(device, untidy): pass
 @rule("my-rule")
 def test_misspelt(device, strid): pass
+@rule("my-rule")
+def test_returns(device): return 1 == 2
 def test_ordinary(): assert False
 """
     )
@@ -79,7 +93,10 @@ def test_ordinary(): assert False
     assert {name: case["outcome"] for name, case in cases.items()} == {
         "mine.fixture": "pass",
         "mine.skip": "unsupported",
-        **{f"mine.{name}": "fail" for name in ("assert", "setup", "teardown", "misspelt")},
+        **{
+            f"mine.{name}": "fail"
+            for name in ("returns", "assert", "setup", "teardown", "misspelt")
+        },
     }
     assert report["rules"]["my-rule"] == "my section: My wording."
     assert cases["mine.assert"]["rule"] == "row-index"
@@ -98,6 +115,8 @@ def test_ordinary(): assert False
         ("@rule('load')\ndef test_a(): pass", "no parameter `device`"),
         ("@for_each([Case('a'), Case('A')])\ndef test_a(device): pass", "two cases have the ID"),
         ("@for_each([Case('a b')])\ndef test_a(device): pass", "is no case ID"),
+        ("@for_each([Case('a', {'x': 2})])\ndef test_a(device, x=1): pass", "Remove the default"),
+        ("@rule('load')\ndef check_a(device): pass", "Start its name with `test`"),
         ("@for_each(lambda: [])\ndef test_a(device): pass", "cannot be listed"),
         ("@for_each(lambda a, b: [1])\ndef test_a(device): pass", "not a Case"),
         ("@rule('mad')\n@for_each([Case('a', rule='load')])\ndef test_a(device): pass", "0 tests"),

@@ -90,6 +90,16 @@ def test_a_bad_option_is_one_message(tmp_path, option, complaint):
     assert "Traceback" not in printed
 
 
+def test_duplicate_ids_are_refused_and_not_renamed(tmp_path):
+    (tmp_path / "test_mine.py").write_text(
+        "from pyjm.testing import *\n@for_each([Case('a'), Case('a')])\ndef test_a(device): pass\n"
+    )
+    status, printed = pytest_in(tmp_path, *ON_THE_CPU)
+    assert status != 0
+    assert "two cases have the ID a" in printed
+    assert "INTERNALERROR" not in printed
+
+
 def test_another_projects_tests_neither_import_pyjm_nor_lose_their_fixture(tmp_path):
     (tmp_path / "test_other.py").write_text(
         "import sys, pytest\n"

@@ -23,6 +23,10 @@ KERNEL = KernelSource("k", PARAMETERS, "")
 BOTH = np.void((1, 2), dtype="i4,i4")
 
 
+def taking(parameter):
+    return KernelSource("k", parameter, "")
+
+
 @pytest.fixture
 def launches():
     return []
@@ -47,6 +51,11 @@ def test_arguments_become_the_declared_types(device, launches):
         (lambda d, b: d.run(KERNEL, 4096, 1, BOTH), "needs a Buffer"),
         (lambda d, b: d.run(KERNEL, b, -1, BOTH), "-1 is no uint32"),
         (lambda d, b: d.run(KERNEL, b, 1, b), "needs a NumPy scalar"),
+        (lambda d, b: d.run(KERNEL, d.upload([0.5]), 1, BOTH), "of float32, not one of float64"),
+        (lambda d, b: d.run(taking("work_group_memory<float[2 * 8]> x"), b), "a pyjm.LocalMemory"),
+        (lambda d, b: d.run(taking("local_accessor<int> x"), pyjm.LocalMemory(4)), "cannot be"),
+        (lambda d, b: d.run(taking("work_group_memory<int> x"), pyjm.LocalMemory(2**40)), "less"),
+        (lambda d, b: assert_tile_equal(np.zeros(3)[3:], 0), "nothing would be compared"),
         (lambda d, b: d.run("k", b), "must be a KernelSource"),
         (lambda d, b: d.run(KERNEL, b, 1, BOTH, global_range=24), "must divide"),
         (lambda d, b: d.run(KERNEL, b, 1, BOTH, local_range=0), "must be positive"),
@@ -84,6 +93,12 @@ def test_a_buffer_keeps_its_shape_whatever_the_strides_of_its_source(device):
     assert np.array_equal(buffer.read(2, 3), values.ravel()[2:5])
 
 
+def test_an_empty_buffer_never_holds_an_earlier_answer(device):
+    answer = np.arange(16, dtype=np.float32)
+    device.upload(answer)
+    assert not (device.empty(16, np.float32).read() == answer).any()
+
+
 def test_memory_beyond_the_device_is_unsupported(device):
     with pytest.raises(Unsupported, match="bytes at once"):
         device.empty(2**60, "int8")
@@ -113,6 +128,6 @@ def test_a_users_kernel_cannot_include_the_suites_headers(target):
 
 
 def test_a_value_of_the_wrong_size_is_an_error_and_no_crash(target):
-    kernel = KernelSource("k", "short a, short b", "", includes=())
+    kernel = KernelSource("k", "word a, word b", "", includes=(), preamble="using word = short;")
     with pytest.raises(RuntimeError):
         device_for(Case("a"), target).run(kernel, np.int64(1), pyjm.LocalMemory(4))
