@@ -77,13 +77,21 @@ def disagreement(record: Record, folder: Path) -> str | None:
         run = build_and_run(folder / record.id)
     except subprocess.CalledProcessError as error:
         return None if record.stage == "source" else f"it does not build:\n{error.stderr}"
+    if has_same_verdict(record, run):
+        return None
+    return f"it exits with {run.returncode}:\n{run.stdout}{run.stderr}"
+
+
+def has_same_verdict(record: Record, run: subprocess.CompletedProcess[str]) -> bool:
+    has_compared = run.stdout.endswith(" wrong\n")
     if record.actual_outcome not in FAILURES:
-        agrees = run.returncode == 0 and "PASSED" in run.stdout
-    elif record.stage == "result":
-        agrees = run.returncode == 1 and run.stdout.endswith(" wrong\n") and "FAILED" in run.stdout
-    else:  # a failed build or a crash must not turn into a mere wrong result
-        agrees = run.returncode != 0 and not run.stdout.endswith(" wrong\n")
-    return None if agrees else f"it exits with {run.returncode}:\n{run.stdout}{run.stderr}"
+        return run.returncode == 0 and has_compared
+    if record.stage == "result":
+        return run.returncode == 1 and has_compared
+    # The compiler names the kernel before its complaint, and that name differs.
+    errors = [line for line in record.log.splitlines() if line.startswith("error")]
+    complaints = [line.rpartition("': ")[2] for line in errors]
+    return run.returncode != 0 and not has_compared and all(it in run.stdout for it in complaints)
 
 
 def main() -> int:

@@ -39,6 +39,8 @@ def require_valid(args: argparse.Namespace) -> None:
 
 def dump(run: Run, report: Report, args: argparse.Namespace) -> bool:
     """Returns whether every folder could be written."""
+    notes = plain_console(stderr=True)
+    notes.print(f"Dumping into {args.dump}.")  # each kernel's listing takes a build
     dumped = run.dump(report, args.dump, everything=args.dump_all)
-    plain_console(stderr=True).print(dumped.summary())
+    notes.print(dumped.summary())
     return not dumped.errors

@@ -15,7 +15,7 @@ from pyjm._testing.kernels import KernelSource
 
 from ..oracle.elements import Array
 from ..reproducers.literals import cxx_type, has_cxx_type, literal, only_value
-from ..reproducers.matrices import for_each_cell
+from ..reproducers.matrices import for_each_cell, sign_check
 from ..reproducers.program import Program
 
 _NOT_JUDGED = 3  # the program's exit status
@@ -29,6 +29,7 @@ class Comparison:
     indices: Array
     expected: Array
     tolerance: Array
+    signed_zero: bool
 
 
 @dataclass(frozen=True)
@@ -155,5 +156,8 @@ def _compare(program: Program, buffer: str, comparison: Comparison, number: int)
     if tolerance.any():
         program.has_tolerance = True
         arguments.append(program.table(f"tolerance_{number}", tolerance, "row", "col"))
-    check = f'check("{buffer}", row, col, {", ".join(arguments)});'
-    program.checks.append(for_each_cell(indices.shape, check))
+    checks = [f'check("{buffer}", row, col, {", ".join(arguments)});']
+    if comparison.signed_zero:
+        checks.append(sign_check(buffer, *arguments[:2]))
+    program.has_wide_integers |= expected.dtype.kind in "iu" and expected.itemsize == 8
+    program.checks.append(for_each_cell(indices.shape, *checks))

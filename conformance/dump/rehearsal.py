@@ -81,8 +81,8 @@ class _HostMemory:
         for values, first in self.reads:
             if view.dtype == values.dtype and np.may_share_memory(view, values):
                 places = np.tensordot(view.strides, np.indices(view.shape), 1)
-                bytes_in: Array = view.ctypes.data - values.ctypes.data + places
-                return first + bytes_in // values.itemsize
+                bytes_in = view.ctypes.data - values.ctypes.data + places
+                return np.asarray(first + bytes_in // values.itemsize)
         return None
 
 
@@ -133,7 +133,7 @@ class _RecordingDevice(Device):
         self._save()
 
     def record_comparison(
-        self, actual: ArrayLike, expected: ArrayLike, tolerance: ArrayLike
+        self, actual: ArrayLike, expected: ArrayLike, tolerance: ArrayLike, signed_zero: bool
     ) -> None:
         if self._last is None:
             return
@@ -145,7 +145,9 @@ class _RecordingDevice(Device):
                     wanted, allowed = (
                         np.broadcast_to(it, view.shape) for it in (expected, tolerance)
                     )
-                    self._last.comparisons.append(Comparison(place, indices, wanted, allowed))
+                    self._last.comparisons.append(
+                        Comparison(place, indices, wanted, allowed, signed_zero)
+                    )
                     break
         self._save()
 

@@ -124,20 +124,30 @@ def _script(dump: Dump, program: Program) -> str:
     )
 
 
-def _evidence(report: Report, *, is_native: bool) -> str:
+def _evidence(dump: Dump) -> str:
+    report = dump.report
     if report.compile_only:
         return "compiled only. Nothing ran, so this says nothing of results."
-    if not is_native:
-        return (
-            "portable. The tiles were pyjm's own sub-group code, and no matrix engine was used. A "
-            "wrong tile is a fault of pyjm or of the device's compiler, and not of joint_matrix."
-        )
+    kinds = []
     if report.simulated:
-        return (
+        kinds.append(
             "simulated. The real compiler's machine code ran on pyjm's virtual PVC. This has not "
             "been observed on hardware, and says nothing of silicon, rounding, races or speed."
         )
-    return "hardware. The kernel was given to the device below, through its own driver."
+    if not dump.is_native:
+        kinds.append(
+            "portable. No matrix engine was used: any tiles were pyjm's own sub-group code. This "
+            "judges pyjm and the device's compiler, and not DPC++'s joint_matrix."
+        )
+    if kinds:
+        return " Also ".join(kinds)
+    device = dump.records[0].device
+    if any(record.launches for record in report.cases if record.device == device):
+        return "hardware. The device below ran this run's kernels, through its own driver."
+    return (
+        "the driver alone. No kernel of this run is proven to have run on the device, as with a "
+        "null driver. This judges builds and calls, and no results."
+    )
 
 
 def _report(dump: Dump) -> str:
@@ -149,7 +159,7 @@ def _report(dump: Dump) -> str:
     actual = "\n".join(filter(None, [record.message, *record.cell_map]))
     paragraphs = [
         f"# {record.id}: {record.actual_outcome}",
-        f"**Evidence:** {_evidence(report, is_native=dump.is_native)}",
+        f"**Evidence:** {_evidence(dump)}",
         f"**Rule:** `{record.rule}`" * bool(record.rule),
         f"**Expected:** {expected}",
         f"**Interpretation:** {record.interpretation}" * bool(record.interpretation),

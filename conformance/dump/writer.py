@@ -21,13 +21,12 @@ from .texts import Dump
 
 @dataclass
 class Dumped:
-    folder: Path
     cases: int = 0
     kept: list[Path] = field(default_factory=list)  # the user's files, under their new names
     errors: list[str] = field(default_factory=list)
 
     def summary(self) -> str:
-        lines = [f"Dumped {counted(self.cases, 'case')} into {self.folder}."]
+        lines = [f"Dumped {counted(self.cases, 'case')}."]
         if not self.cases and not self.errors:
             lines = ["Nothing was dumped, as no case failed or was excused. See --dump-all."]
         lines += [f"A file that pyjm had not written is now {path}." for path in self.kept]
@@ -53,7 +52,7 @@ class Dumper:
             self._records[record.id].append(record)
 
     def dump(self, cases: Sequence[Case], *, everything: bool) -> Dumped:
-        dumped = Dumped(self._folder)
+        dumped = Dumped()
         for case in cases:
             records = self._records[case.id]
             if not records or not (everything or _went_wrong(records[0])):

@@ -36,7 +36,7 @@ def literal(value: Any) -> str:
         whole = int(number)
         return "INT64_MIN" if whole == -(2**63) else f"{whole}{'u' * (whole >= 2**63)}"
     is_double = number.dtype.name == "float64"
-    real = number.astype(np.float64 if is_double else np.float32)[()]
+    real: Any = number.astype(np.float64 if is_double else np.float32)[()]
     if not np.isfinite(real):
         return "NAN" if np.isnan(real) else f"{'-' * bool(real < 0)}INFINITY"
     if real == int(real) and abs(real) < 2**24 and (real != 0 or not np.signbit(real)):

@@ -30,6 +30,12 @@ def for_each_cell(shape: tuple[int, int], *statements: str) -> str:
     return f"{rows}\n{cols} {{\n{body}\n  }}" if len(statements) > 1 else f"{rows}\n{cols}\n{body}"
 
 
+def sign_check(name: str, actual: str, expected: str) -> str:
+    """For a loop over the cells, since `check` takes either zero for the other."""
+    signs = f"std::signbit(double({actual})), std::signbit(double({expected}))"
+    return f'if ({actual} == 0) check("sign of {name}", row, col, {signs});'
+
+
 @dataclass(frozen=True)
 class Matrix:
     """`tile` has its type, its shape and its layout. It may be larger than any real tile."""

@@ -80,6 +80,7 @@ class Program:
         self.in_command_group: list[str] = []  # what needs the `handler`, if anything does
         self.checks: list[str] = []
         self.has_tolerance = False  # whether `check` takes one, as a sixth argument
+        self.has_wide_integers = False  # whether `check` gets any that a double cannot hold
         self.caveats: list[str] = []  # sentences on how the program differs from its case
         self._kernel: list[tuple[int, str | OffsetCall]] = []  # each with its depth
         self._depth = 0
@@ -141,6 +142,8 @@ class Program:
             parameter=", double tolerance = 0" * self.has_tolerance,
             within=_WITHIN_TOLERANCE * self.has_tolerance,
         )
+        if self.has_wide_integers:
+            check = check.replace("double", "long double").replace("%.10g", "%.20Lg")
         paragraphs = [
             includes,
             [*aliases, *self.definitions],
@@ -217,8 +220,7 @@ def _table_definition(declaration: str, elements: str) -> str:
     rows = elements.replace("}, {", "},\n{").splitlines()
     if max(map(len, rows)) < LINE_LENGTH // 2:
         rows = [elements]
-    indents = {"initial_indent": "  ", "subsequent_indent": "  "}
-    lines = [textwrap.fill(row, LINE_LENGTH, break_on_hyphens=False, **indents) for row in rows]
+    lines = [f"  {line}" for row in rows for line in textwrap.wrap(row, LINE_LENGTH - 2)]
     return "\n".join([f"{declaration} = {{", *lines, "};"])
 
 

@@ -16,6 +16,7 @@ def scan(
 ) -> Program:
     program = Program(scanner.sub_group_size, launch.global_range, launch.local_range)
     program.caveats.append(_FORMULA)
+    program.has_wide_integers = scanner.dtype.itemsize == 8
     program.definitions += [
         f"using T = {cxx_type(scanner.dtype)};",
         f"using Op = sycl::{scanner.operator}<T>;",

@@ -11,7 +11,7 @@ from ..oracle.elements import Array
 from ..oracle.layouts import Placement, Tile
 from ..oracle.rules import round_up
 from .literals import cxx_type
-from .matrices import Matrix, for_each_cell
+from .matrices import Matrix, for_each_cell, sign_check
 from .program import OffsetCall, Program
 
 # A C++ formula in `row` and `col`, or an array of the matrix's shape. A formula reads better, and
@@ -165,8 +165,7 @@ class TileProgram(Program):
         statements = [f"if (!({inside})) continue;"] if (inside := matrix.inside()) else []
         statements += [*steps, f'check("{name}", row, col, {", ".join(arguments)});']
         if signed_zero:
-            signs = f"std::signbit(double({cell})), std::signbit(double({expected}))"
-            statements.append(f'if ({cell} == 0) check("sign of {name}", row, col, {signs});')
+            statements.append(sign_check(name, cell, expected))
         if matrix.is_under_test:
             statements.append(f"{cell} = {matrix.guard};")
         self.checks.append(for_each_cell(matrix.tile.shape, *statements))

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from pyjm._testing.buffer import Buffer
 from pyjm._testing.failures import Mismatch
 
-# If set, it gets `actual`, `expected` and `tolerance`, and nothing is compared. In this way
+# If set, it gets the arguments of each comparison, and nothing is compared. In this way
 # `pyjm conform --dump` learns what a test expects, with no kernel run.
-comparison_observer: ContextVar[Callable[[ArrayLike, ArrayLike, ArrayLike], None] | None] = (
+comparison_observer: ContextVar[Callable[[ArrayLike, ArrayLike, ArrayLike, bool], None] | None] = (
     ContextVar("comparison_observer", default=None)
 )
 
@@ -34,7 +34,7 @@ def assert_tile_equal(
     if isinstance(actual, Buffer) or isinstance(expected, Buffer):
         raise TypeError("a Buffer is memory on the device. Compare what its read() returns.")
     if observe := comparison_observer.get():
-        return observe(actual, expected, tolerance)
+        return observe(actual, expected, tolerance, signed_zero)
     # A long double holds every value of every element type exactly, and of 64-bit integers too.
     got, wanted = (np.atleast_1d(each).astype(np.longdouble) for each in (actual, expected))
     if np.ndim(expected) == 0:
