@@ -48,6 +48,7 @@ def test_a_short_program_gives_the_suites_verdict(cases, tmp_path):
         assert "send" in (folder / "kernel.asm").read_text()
 
 
+@pytest.mark.slow
 def test_a_users_own_case_keeps_its_inputs_and_its_comparison(simulate, tmp_path):
     example = (ROOT / "examples/own_case.py").read_text()
     (tmp_path / "mine.py").write_text(example.replace("4:20] = 1", "4:21] = 1"))
@@ -58,6 +59,7 @@ def test_a_users_own_case_keeps_its_inputs_and_its_comparison(simulate, tmp_path
     assert run.stdout.endswith("FAILED: 7 wrong\n")
 
 
+@pytest.mark.slow
 def test_compile_only_dumps_a_kernel_that_does_not_build(simulate, tmp_path):
     case = "store.accumulator.fp32.8x16.col_major.checked.global.sg16.inside"
     flags = ["--level", "full", "--case", case, "--json", "run.json", "--dump", "dumps"]
