@@ -25,7 +25,7 @@ from pyjm._devices.memory import DeviceBuffer
 from pyjm._devices.target import Target
 from pyjm._hardware.elements import dtype_of
 from pyjm._testing.arguments import DriverArgument
-from pyjm._testing.buffer import Buffer, pointer_of
+from pyjm._testing.buffer import Buffer, memory_of
 from pyjm._testing.cases import Case
 from pyjm._testing.compare import comparison_observer
 from pyjm._testing.device import Device, Range
@@ -67,9 +67,16 @@ class _HostMemory:
     reads: list[tuple[Array, int]] = field(default_factory=list)  # each with its first index
     was_launched_on: bool = False
 
-    def write(self, values: Array, offset: int) -> None:
-        first = offset // values.itemsize
-        self.contents[first : first + values.size] = values.reshape(-1)
+    @property
+    def nbytes(self) -> int:
+        return self.contents.nbytes
+
+    def write(self, values: Array, offset: int = 0) -> None:
+        first, values = (
+            offset // self.contents.itemsize,
+            values.reshape(-1).view(self.contents.dtype),
+        )
+        self.contents[first : first + values.size] = values
 
     def read(self, values: Array, offset: int) -> None:
         first = offset // values.itemsize
@@ -100,13 +107,16 @@ class _RecordingDevice(Device):
     def target(self) -> Target:
         return Target(self._device, self._settings.arch, self._settings.backend)
 
-    def empty(self, shape: int | Sequence[int], dtype: object) -> Buffer:
+    def _allocate(self, shape: int | Sequence[int], dtype: object) -> Buffer:
         shape = integers("shape", shape)
         dtype = dtype if isinstance(dtype, np.dtype) else dtype_of(dtype)
         if prod(shape) > _MOST_ELEMENTS:
             raise MemoryError
         self._memories.append(_HostMemory(len(self._memories), np.zeros(prod(shape), dtype)))
         return Buffer(cast(DeviceBuffer, self._memories[-1]), shape, dtype)
+
+    def _require_local_memory(self, arguments: Sequence[object]) -> None:
+        """How much there is depends on a device, which this is not."""
 
     def run(self, kernel: KernelSource, *arguments: object, **ranges: Any) -> None:
         if self._launches == self._wanted:
@@ -123,7 +133,7 @@ class _RecordingDevice(Device):
         follows_another = False
         for place, argument in enumerate(arguments):
             if isinstance(argument, Buffer):
-                memory = self._memories[pointer_of(argument)]
+                memory = self._memories[memory_of(argument).pointer]
                 follows_another |= memory.was_launched_on and memory.pointer not in copies
                 arguments[place] = copies.setdefault(memory.pointer, memory.contents.copy())
                 memory.was_launched_on = True
@@ -140,7 +150,7 @@ class _RecordingDevice(Device):
         view = np.atleast_1d(actual)
         for place, argument in enumerate(self._arguments):
             if isinstance(argument, Buffer):
-                indices = self._memories[pointer_of(argument)].indices_of(view)
+                indices = self._memories[memory_of(argument).pointer].indices_of(view)
                 if indices is not None:
                     wanted, allowed = (
                         np.broadcast_to(it, view.shape) for it in (expected, tolerance)

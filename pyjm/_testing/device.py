@@ -105,9 +105,12 @@ class Device:
         local = local if local_range is None else integers("local_range", local_range)
         whole = local if global_range is None else integers("global_range", global_range)
         _require_nd_range(kernel, whole, local)
+        self._require_local_memory(arguments)
+        self._launch(kernel, whole, local, driver_arguments(kernel, arguments))
+
+    def _require_local_memory(self, arguments: Sequence[object]) -> None:
         if local_memory := [each for each in arguments if isinstance(each, LocalMemory)]:
             require_local_memory(local_memory, self._target.device)
-        self._launch(kernel, whole, local, driver_arguments(kernel, arguments))
 
     @property
     def own_arch(self) -> str | None:
