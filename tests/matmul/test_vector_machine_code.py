@@ -102,4 +102,5 @@ def test_the_main_loop_has_the_instruction_and_no_spill(
             per_mad = 2 if variant.instruction == "vpmaddwd" else 1
             loads = parts * (rows + vectors)
             assert len(loop) <= per_mad * len(mads(loop)) + loads + 8, listing
+    assert not [line for line in code.values() if re.match("vp?(gather|scatter)", line)]
     assert len(code) < 10_000  # the driver has added no version for several work-items

@@ -60,7 +60,10 @@ public:
       PYJM_ROLLED
       for (index c = 0; c < whole; c += lanes) store(out + c, broadcast(mask_value_));
       PYJM_ROLLED
-      for (index c = whole; c < cols; ++c) out[c * out_.col_stride] = mask_value_;
+      for (index c = whole; c < cols; ++c) {
+        stay_scalar();
+        out[c * out_.col_stride] = mask_value_;
+      }
     }
   }
 
@@ -81,6 +84,7 @@ public:
               finish_lanes(sum + c, bias + c * bias_.col_stride, mask + c * mask_.col_stride));
       PYJM_ROLLED
       for (index c = whole; c < cols; ++c) {
+        stay_scalar();
         const bool keep = c < live && (!Types::has_mask || mask[c * mask_.col_stride] != 0);
         out[c * out_.col_stride] = keep ? finish(sum[c], bias + c * bias_.col_stride) : mask_value_;
       }

@@ -54,13 +54,21 @@ template <typename T> PYJM_INLINE void store(T *to, vector<T> value) {
   reinterpret_cast<unaligned<T> *>(to)->value = value;
 }
 
+// In a loop over strided cells, this keeps the driver from making gathers and scatters, which are
+// slower than the loop on many CPUs.
+PYJM_INLINE void stay_scalar() {
+  asm volatile("");
+}
+
 template <typename T> PYJM_INLINE vector<T> load_strided(const T *from, index stride) {
   if (stride == 1) return load<T>(from);
   if (stride == 0) return broadcast(*from);
   lane_t<T> values[lanes];
   PYJM_ROLLED
-  for (index lane = 0; lane < lanes; ++lane)
-    values[lane] = same_bits<lane_t<T>>(from[lane * stride]);
+  for (index lane = 0; lane < lanes; ++lane, from += stride) {
+    stay_scalar();
+    values[lane] = same_bits<lane_t<T>>(*from);
+  }
   return load<T>(values);
 }
 
