@@ -20,7 +20,7 @@ template <typename Tuning, typename Types> class dense {
 
 public:
   static PYJM_INLINE void run(const product<Types> &p, const block &at, const plan &layout,
-                              const worker_memory &own, watch_for<instruction> &watch) {
+                              worker_memory &own, watch_for<instruction> &watch) {
     const epilogue<Types> result(p, at);
     const auto all_of_a = rows_of_a(p, at, layout.a_is_packed != 0);
     const auto all_of_b = columns_of_b(p, at);

@@ -23,7 +23,7 @@ template <typename Types, typename Sweep> struct skinny {
   static_assert(!Types::has_wide_total, "only a dense product adds up its sums in 64 bits");
 
   static PYJM_INLINE void run(const product<Types> &p, const block &at, const plan &layout,
-                              const worker_memory &own, watch_for<instruction> &watch) {
+                              worker_memory &own, watch_for<instruction> &watch) {
     const epilogue<Types> result(p, at);
     const region whole{0, 0, at.rows, at.cols};
     if (!result.keeps_any(whole)) return result.write_dropped(whole);
@@ -38,8 +38,13 @@ template <typename Types, typename Sweep> struct skinny {
     PYJM_ROLLED
     for (index i = 0; i < sums.rows * sums.stride; i += lanes) store(sums.memory + i, 0);
 
+    const bool is_staged = own.staged_a == a.base && own.staged_a_rows == at.rows;
+    if (a.word_count() <= layout.chunk_words) {
+      own.staged_a = a.base;
+      own.staged_a_rows = at.rows;
+    }
     for (index word = 0; word < a.word_count(); word += layout.chunk_words) {
-      a_rows.fill(a.some_words(word, layout.chunk_words), sums.rows, watch);
+      if (!is_staged) a_rows.fill(a.some_words(word, layout.chunk_words), sums.rows, watch);
       Sweep::add(a_rows, b.some_words(word, layout.chunk_words), sums, watch);
     }
 

@@ -40,6 +40,9 @@ struct addresses {
 struct worker_memory {
   std::uint32_t *a, *b;
   void *sums;
+  // The rows that a skinny product left staged, over all of K. The next block may need the same.
+  const void *staged_a = nullptr;
+  index staged_a_rows = 0;
 };
 
 PYJM_INLINE worker_memory memory_of_this_worker(const plan &layout, const progress *scratch) {
@@ -75,7 +78,7 @@ PYJM_INLINE void multiply(product<Types> p, const plan &layout, const addresses 
   place(p.out, memory.out);
   const counter taken(memory.scratch->blocks_taken);
   const index count = block_count(p);
-  const worker_memory own = memory_of_this_worker(layout, memory.scratch);
+  worker_memory own = memory_of_this_worker(layout, memory.scratch);
   for (index number = taken.fetch_add(1); number < count; number = taken.fetch_add(1)) {
     const block at = locate_block(p, number);
     if (at.rows <= 0) continue;
