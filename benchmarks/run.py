@@ -79,8 +79,11 @@ def measure_peaks(results: list[Result], target: pyjm.Target) -> dict[str, Peak]
     """By element type. A device on which pyjm multiplies tiles has none."""
     wait_until_idle()
     elements = dict.fromkeys(result.element for result in results if result.element)
-    peaks = {element: measure_peak(target, element) for element in elements}
-    return {element: peak for element, peak in peaks.items() if peak}
+    found = {element: peak for element in elements if (peak := measure_peak(target, element))}
+    # Types that share an instruction share its best measurement.
+    slowest_first = sorted(found.values(), key=lambda peak: peak.operations_per_second)
+    best = {peak.instruction: peak for peak in slowest_first}
+    return {element: best[peak.instruction] for element, peak in found.items()}
 
 
 def table_row(result: Result, peak: Peak | None) -> list[str]:
@@ -96,17 +99,19 @@ def table_row(result: Result, peak: Peak | None) -> list[str]:
     ]
 
 
+def print_peaks(peaks: dict[str, Peak]) -> None:
+    rows = []
+    for peak in dict.fromkeys(peaks.values()):
+        elements = ", ".join(element for element in peaks if peaks[element] == peak)
+        rows.append([peak.instruction, elements, f"{peak.operations_per_second / 1e9:.0f}"])
+    print_table(["Instruction", "Operands", "Peak, Gop/s"], rows)
+
+
 def print_results(results: list[Result], peaks: dict[str, Peak]) -> None:
     titles = ["Work", "pyjm, ms", "Gop/s", "Of peak", "Fastest peer", "Peer, ms", "Ratio"]
     print_table(titles, [table_row(result, peaks.get(result.element)) for result in results])
     if peaks:
-        print_table(
-            ["Operands", "Instruction", "Peak, Gop/s"],
-            [
-                [element, peak.instruction, f"{peak.operations_per_second / 1e9:.0f}"]
-                for element, peak in peaks.items()
-            ],
-        )
+        print_peaks(peaks)
     with_goals = [result for result in results if result.workload.goal]
     misses = [result for result in with_goals if result.ratio < result.workload.goal]
     print(f"{len(with_goals) - len(misses)} of {len(with_goals)} goals are reached.")

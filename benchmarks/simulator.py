@@ -61,6 +61,8 @@ def _report_quick_level(rounds: int) -> None:
     portable = [*pyjm_command, "conform", "--device", "cpu", "--backend", "portable"]
     simulated = [*pyjm_command, "simulate", "--", *pyjm_command, "conform", "--backend", "native"]
     simulated += ["--expectations", str(_EXPECTATIONS)]
+    for command in (portable, simulated):  # fills the cache
+        subprocess.run(command, check=True, capture_output=True)
     seconds = median_seconds(
         {
             "portable": lambda: subprocess.run(portable, check=True, capture_output=True),

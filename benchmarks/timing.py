@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 _IDLE_STEP_SECONDS = 0.02
 _MOST_IDLE_STEPS = 50
 _BURST_SECONDS = 0.1
+_LONG_CALL_SECONDS = 1.0  # beside this, waking the threads costs nothing
 
 
 def seconds_of(call: Callable[[], object]) -> float:
@@ -24,13 +25,15 @@ def wait_until_idle() -> None:
             return
 
 
-def seconds_in_turn(call: Callable[[], object], burst_seconds: float = _BURST_SECONDS) -> float:
-    """The median of a burst of calls. The first wakes the threads, and counts only if alone."""
+def seconds_in_turn(call: Callable[[], object]) -> float:
+    """The median of a short burst of calls, after one that wakes the threads."""
     wait_until_idle()
-    burst = [seconds_of(call)]
-    while sum(burst) < burst_seconds:
+    if (first := seconds_of(call)) > _LONG_CALL_SECONDS:
+        return first
+    burst: list[float] = []
+    while sum(burst) < _BURST_SECONDS:
         burst.append(seconds_of(call))
-    return statistics.median(burst[1:] or burst)
+    return statistics.median(burst)
 
 
 def median_seconds(contenders: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:
