@@ -1,10 +1,13 @@
 // One kernel for each fault in docs/compiler-faults.md, on DPC++'s own names. Each runs as one
-// sub-group of 16. `in` holds 1, 2, 3 and so on, and both pointers are aligned to 64 bytes.
+// sub-group of 16, except the first, which needs --sub-group-size 32. `in` holds 1, 2, 3 and so on,
+// and both pointers are aligned to 64 bytes.
 //
 //   pyjm isa examples/compiler_faults.cpp --asm --kernel clipping
 //   pyjm simulate -- python tools/fault_reproducers.py
 #include <sycl/ext/oneapi/free_function_queries.hpp>
 #include <sycl/ext/oneapi/matrix/matrix.hpp>
+#include <sycl/ext/oneapi/work_group_static.hpp>
+#include <sycl/group_barrier.hpp>
 
 using namespace sycl::ext::oneapi::experimental::matrix;
 namespace intel = sycl::ext::intel::experimental::matrix;
@@ -15,6 +18,26 @@ template <typename T> auto global(T *pointer) {
   using namespace sycl::access;
   return sycl::address_space_cast<address_space::global_space, decorated::no>(pointer);
 }
+
+#if PYJM_SUB_GROUP_SIZE == 32
+sycl::ext::oneapi::experimental::work_group_static<float[32]> two_rows;
+
+// Should give a row of 16 times 7, and leave the 3 in the row below.
+PYJM_KERNEL(1) single_row_overrun(const float *, float *out) {
+  using namespace sycl::access;
+  const sub_group group = get_sub_group();
+  const auto lane = group.get_local_linear_id();
+  const auto local =
+      sycl::address_space_cast<address_space::local_space, decorated::no>(&two_rows[0]);
+  joint_matrix<sub_group, float, use::accumulator, 1, 16> tile;
+  joint_matrix_fill(group, tile, 7);
+  local[lane] = 3;
+  sycl::group_barrier(group);
+  joint_matrix_store(group, tile, local, 16, layout::row_major);
+  sycl::group_barrier(group);
+  out[lane] = local[lane];
+}
+#else
 
 // Should give 16 times 7.
 PYJM_KERNEL(1) checked_fill_address(const half *, half *out) {
@@ -79,4 +102,5 @@ PYJM_KERNEL(1) pairing_by_slot(const int8_t *in, half *out) {
   joint_matrix_copy(group, narrow, wide);
   intel::joint_matrix_store(group, wide, global(out), 32);
 }
+#endif
 #endif

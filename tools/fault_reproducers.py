@@ -21,7 +21,6 @@ from pyjm._devices.memory import DeviceBuffer
 from pyjm._oneapi.libraries import sycl
 
 KERNELS = Path(__file__).resolve().parents[1] / "examples/compiler_faults.cpp"
-_LANES = 16
 _ELEMENTS = 256  # of `in` and of `out`
 
 
@@ -30,6 +29,7 @@ class Reproducer:
     input_type: str
     expected: NDArray[Any]  # the tile, in the type of `out`
     stride: int  # of `out`
+    lanes: int = 16
 
 
 _COUNTING = np.arange(1, _ELEMENTS + 1)
@@ -40,6 +40,7 @@ REPRODUCERS = {
     "checked-store-one-lane": Reproducer("f2", _COUNTING[None, :64].astype("f2"), 64),
     "clipping": Reproducer("f4", _COUNTING[40:200].reshape(8, 20)[:, :16].astype("f4"), 16),
     "single-row-clipping": Reproducer("f4", _COUNTING[None, 4:68].astype("f4"), 64),
+    "single-row-overrun": Reproducer("f4", np.repeat([[7], [3]], 16, 1).astype("f4"), 16, 32),
     "pairing-by-slot": Reproducer("i1", _COUNTING[None, :32].astype("f2"), 32),
 }
 
@@ -48,13 +49,13 @@ def kernel_name(fault: str) -> str:
     return fault.replace("-", "_")
 
 
-def source(*, with_pyjm_headers: bool = False) -> Source:
+def source(lanes: int = 16, *, with_pyjm_headers: bool = False) -> Source:
     options = [f"-I{_paths.sycl_src() / 'compat'}"] if with_pyjm_headers else []
-    return NATIVE.source(KERNELS.read_text(), arch="pvc", sub_group_size=_LANES, options=options)
+    return NATIVE.source(KERNELS.read_text(), arch="pvc", sub_group_size=lanes, options=options)
 
 
 def built(fault: str, target: Target, *, with_pyjm_headers: bool = False) -> sycl.DeviceModule:
-    text = source(with_pyjm_headers=with_pyjm_headers)
+    text = source(REPRODUCERS[fault].lanes, with_pyjm_headers=with_pyjm_headers)
     return load_module(text, kernel_name(fault), target.queue, reuse_machine_code=False)
 
 
@@ -69,7 +70,8 @@ def result_of(fault: str, module: sycl.DeviceModule, target: Target) -> NDArray[
     for buffer, array in zip(buffers, arrays, strict=True):
         buffer.write(array)
     kernel = kernel_of(module, kernel_name(fault))
-    kernel.launch(target.queue, [_LANES], [_LANES], [buffer.pointer for buffer in buffers])
+    lanes = [reproducer.lanes]
+    kernel.launch(target.queue, lanes, lanes, [buffer.pointer for buffer in buffers])
     buffers[1].read(arrays[1])
     rows, cols = reproducer.expected.shape
     return arrays[1].reshape(-1, reproducer.stride)[:rows, :cols]

@@ -37,8 +37,8 @@ class Outcome:
 
 
 def deciding_cases() -> list[Case]:
-    """Those without a kernel never see the headers."""
-    quick = suite(ARCH, "quick").cases
+    """Those without a kernel never see the headers. Generated programs are measured apart."""
+    quick = [case for case in suite(ARCH, "quick").cases if not case.id.startswith("generated.")]
     return [case for case in quick if case.kernel and not case.interpretation]
 
 

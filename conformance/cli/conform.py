@@ -22,6 +22,7 @@ from ..plugin.plan import Settings, parse_seed
 from ..reports.expectations import Expectations, read_expectations
 from ..reports.files import require_writable
 from ..reports.model import Device, Report, Shard
+from ..runner.generation import GeneratingRun
 from ..runner.resume import resumed
 from ..runner.run import Run
 from ..runner.selection import Selection
@@ -79,6 +80,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the cases that did not pass there, with that run's flags unless you give others",
     )
     add("--shard", type=_shard, metavar="I/N", help="part I of N, from 1; see `pyjm merge`")
+    add(
+        "--generate",
+        type=_seconds,
+        metavar="SECONDS",
+        help="run new generated programs for about this long; --seed chooses which",
+    )
     add("--list", action="store_true", help="print the IDs and run nothing")
 
     add = parser.add_argument_group("how to run").add_argument
@@ -107,6 +114,8 @@ def run(args: argparse.Namespace) -> int:
         inputs = [args.expectations, args.rerun, *args.files]
         require_writable([*outputs.paths(args), args.write_expectations], inputs)
         dumping.require_valid(args)
+        if args.generate:
+            _require_valid_generation(args)
         if args.rerun:
             args = with_flags_of_the_report(args)
         known = read_expectations(args.expectations) if args.expectations else ()
@@ -163,8 +172,23 @@ def _suite(args: argparse.Namespace) -> tuple[Run, Callable[[], list[Device]]]:
         build_timeout=args.build_timeout,
         rebuilds_on_gpus=True,
     )
+    if args.generate:
+        return GeneratingRun(settings, args.generate), find_devices
     selection = Selection(args.k.strip(), tuple(map(str.strip, args.case)), tuple(args.rule))
     return Run(settings, selection, args.shard), find_devices
+
+
+def _require_valid_generation(args: argparse.Namespace) -> None:
+    if math.isinf(args.generate):
+        raise ValueError("--generate needs a time at which to stop. Give a number of seconds.")
+    flags = {"FILE.py": args.files, "-k": args.k}
+    for name in ("rerun", "level", "case", "rule", "shard", "list", "resume"):
+        flags[f"--{name}"] = vars(args)[name]
+    if given := [flag for flag, value in flags.items() if value]:
+        raise ValueError(
+            f"--generate chooses its cases as it goes, so it does not go with {given[0]}. Leave "
+            "one of them out. To share out the work, or to go on with it, vary --seed."
+        )
 
 
 def _subject(args: argparse.Namespace) -> tuple[str, str, Callable[[], list[Device]]]:
@@ -190,6 +214,8 @@ def _announcement(report: Report, *, is_resumed: bool) -> str:
     where = ", ".join(device.id for device in report.devices)
     action = f"Compiling for {where}" if report.compile_only else f"Running on {where}"
     size = f"{counted(report.planned, 'case')}, {counted(report.kernels, 'kernel')}"
+    if report.generate:
+        size = f"generated programs for {report.generate:g} s"
     kept = f"; {len(report.cases):,} done in an earlier run" if is_resumed else ""
     return f"{action}: {size}{kept}."
 

@@ -44,7 +44,7 @@ class Dumper:
     ) -> None:
         """`builds` are those in which the run compiled its kernels."""
         self._folder, self._report, self._settings = folder, report, settings
-        self._tests = catalogue.test_by_case_id
+        self._catalogue, self._tests = catalogue, catalogue.test_by_case_id
         self._binaries = BinaryMaker(settings, builds)
         self._first_cases = {it.kernel.name: it for it in reversed(catalogue.cases) if it.kernel}
         self._records: dict[str, list[Record]] = defaultdict(list)
@@ -74,7 +74,10 @@ class Dumper:
         worst, kernel = records[0], case.kernel
         if self._settings.compile_only and kernel:  # the result is a kernel's, which has no inputs
             case = self._first_cases[kernel.name]
-        program = program_of(case, self._tests[case.id], worst, self._settings)
+        test = self._tests[case.id]
+        if worst.shrunk_to and (smallest := self._catalogue.find_unlisted(worst.shrunk_to)):
+            case, kernel = smallest[0], smallest[0].kernel
+        program = program_of(case, test, worst, self._settings)
         if program is None and not _went_wrong(worst):
             return {}
         binaries = self._binaries.of(kernel, worst) if kernel else None

@@ -18,7 +18,7 @@ LEVELS = ("quick", "full")
 # Cases are listed by the first part of their ID, in this order, with any other part last.
 _ORDER = (
     "restrictions combinations load store annotated_ptr clipping fallback prefetch mad tile_arrays "
-    "fill apply copy tf32 scan"
+    "fill apply copy tf32 scan generated"
 )
 _RANKS = {name: rank for rank, name in enumerate(_ORDER.split())}
 
@@ -28,8 +28,11 @@ Cell = tuple[str, str]
 class Catalogue:
     """A source of cases is called when its cases are first needed, and only once."""
 
-    def __init__(self, modules: Sequence[ModuleType], arch: str, level: str) -> None:
-        self._arch, self._level = arch, level
+    def __init__(
+        self, modules: Sequence[ModuleType], arch: str, level: str, named: Sequence[str] = ()
+    ) -> None:
+        """Of the IDs in `named`, those that a source can make on request join the level's."""
+        self._arch, self._level, self._named = arch, level, named
         self.tests = {test.function: test for module in modules for test in case_functions(module)}
         self._tests_of_source: dict[CaseSource, list[CaseFunction]] = {}
         for test in self.tests.values():
@@ -79,6 +82,18 @@ class Catalogue:
                 )
         return citations
 
+    def find_unlisted(self, case_id: str) -> tuple[Case, CaseFunction] | None:
+        """A case that need be in no level, such as a generated program."""
+        for source, tests in self._tests_of_source.items():
+            for case in self._made_on_request(source, [case_id]):
+                return self._assign(case, tests)
+        return None
+
+    def _made_on_request(self, source: CaseSource, ids: Iterable[str]) -> list[Case]:
+        if (make := getattr(source, "case_named", None)) is None:
+            return []
+        return [case for case_id in ids if (case := make(self._arch, case_id.lower()))]
+
     def _cases_from(self, source: CaseSource) -> list[tuple[Case, CaseFunction]]:
         if source not in self._assigned:
             tests = self._tests_of_source[source]
@@ -90,6 +105,9 @@ class Catalogue:
                     self._empty_cells[entry.cell] = entry.reason
                 else:
                     raise TypeError(f"the cases of {tests[0]} include {shown(entry)}, not a Case.")
+            requested = {case.id: case for case in self._made_on_request(source, self._named)}
+            listed = {case.id for case in cases}
+            cases += [case for case in requested.values() if case.id not in listed]
             self._assigned[source] = assigned = [self._assign(case, tests) for case in cases]
             _require_same_arguments(assigned)
         return self._assigned[source]

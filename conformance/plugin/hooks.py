@@ -53,7 +53,8 @@ class CasePlugin(ABC):
         key = module.__name__.rpartition(".")[0] if is_of_suite else module.__name__
         if key not in self._catalogues:
             modules = suite_modules(key) if is_of_suite else [module]
-            catalogue = Catalogue(modules, self.settings.arch, self.settings.level)
+            settings = self.settings
+            catalogue = Catalogue(modules, settings.arch, settings.level, settings.named_cases)
             if not is_of_suite:
                 _ = catalogue.cases  # refuses duplicates, which pytest would quietly rename
             self._catalogues[key] = catalogue

@@ -14,6 +14,7 @@ class Settings:
     backend: str
     level: str
     files: tuple[str, ...] = ()  # a user's own test modules, which take the suite's place
+    named_cases: tuple[str, ...] = ()  # IDs that the user gave, which no level need list
     compile_only: bool = False
     seed: int = 0
     load_store_opt: int | None = None

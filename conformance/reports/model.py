@@ -54,6 +54,7 @@ class Record:
     stage: Stage = ""
     launches: int = 0  # those of its kernel that are proven to have run
     broken_2d_rules: tuple[str, ...] = ()  # by its kernel's messages; only a simulator can tell
+    shrunk_to: str = ""  # of a generated program: the ID of its smallest part that still fails
 
     @property
     def module(self) -> str:
@@ -115,6 +116,7 @@ class Report:
     level: str = ""
     files: tuple[str, ...] = ()  # the user's own test modules, if they took the suite's place
     keyword: str = ""
+    generate: float = 0.0  # the seconds of --generate, which takes the level's place
     selection: str = ""  # a digest of the selected case IDs, the same in every shard
     shard: Shard | None = None
     seed: int = 0

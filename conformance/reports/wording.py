@@ -44,7 +44,8 @@ def facts(report: Report) -> list[tuple[str, str]]:
     if report.strict:
         lines.append(("Strict", "no excuse counts, so an xfail fails the run"))
     selection = list(report.files)
-    selection += [f"level {report.level}"] if report.level else []
+    selection += [f"--generate {report.generate:g}"] if report.generate else []
+    selection += [f"level {report.level}"] if report.level and not report.generate else []
     selection += [f"-k {report.keyword!r}"] if report.keyword else []
     selection += [f"shard {report.shard}"] if report.shard else []
     planned = counted(report.planned or len(report.cases), "case")

@@ -16,8 +16,8 @@ _FAILURES_ANNOUNCED = 20
 
 
 @contextmanager
-def shown_progress(total: int) -> Iterator[Callable[[Record], None]]:
-    """Yields the function to call with each result."""
+def shown_progress(total: int | None) -> Iterator[Callable[[Record], None]]:
+    """Yields the function to call with each result. A run with a time limit has no total."""
     console = plain_console(stderr=True)
     bar = progress.Progress(
         progress.SpinnerColumn(),
@@ -48,7 +48,8 @@ def shown_progress(total: int) -> Iterator[Callable[[Record], None]]:
         bar.advance(task)
         if bar.disable and time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
             last_line = time.monotonic()
-            console.print(f"{done:,} of {total:,} cases, {failures:,} failed")
+            of_total = "" if total is None else f" of {total:,}"
+            console.print(f"{done:,}{of_total} cases, {failures:,} failed")
 
     if bar.disable:
         yield advance

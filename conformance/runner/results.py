@@ -39,8 +39,10 @@ class Results:
         self._started = time.monotonic()
         self._next_checkpoint = 0.0
         self._saved = len(so_far.cases)
+        self._newly_failed: list[Record] = []
         for record in so_far.cases:
             self.add(record)
+        self._newly_failed.clear()
         self._journal = journal
 
     def has(self, device: str, case_id: str) -> bool:
@@ -53,9 +55,28 @@ class Results:
         if record.outcome in FAILURES or record.excuse:
             record = replace(record, reproduce=self._command_for(record))
         self._records[record.id, record.device] = record
+        if record.outcome in FAILURES:
+            self._newly_failed.append(record)
         if self._journal:
             self._journal.append(record)
         self._on_record(record)
+
+    def newly_failed(self) -> list[Record]:
+        """The failures that this has not returned before, and that no earlier run had."""
+        failed, self._newly_failed = self._newly_failed, []
+        return failed
+
+    def amend(self, record: Record) -> None:
+        """Replaces a result with one that says more."""
+        self._records[record.id, record.device] = record
+
+    def plan_more(self, results: int, *, kernels: int) -> None:
+        head = self._head
+        self._head = replace(head, planned=head.planned + results, kernels=head.kernels + kernels)
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self._records) == self._head.planned
 
     def report(self, stopped_because: str) -> Report:
         """`stopped_because` is used only if results are missing."""

@@ -1,5 +1,6 @@
 """One run, from the choice of cases to the finished report."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -31,13 +32,20 @@ from .results import STILL_RUNNING, Results
 from .resume import journal_path
 from .selection import Selection, one_for_each_kernel
 from .session import environment, run_plan
+from .shrinking import shrink_failures
 
 
 class Run:
+    is_open_ended = False  # whether it plans more cases as it goes
+    after_an_interruption = "the same command with --resume continues it"
+
     def __init__(self, settings: Settings, selection: Selection, shard: Shard | None) -> None:
+        settings = replace(settings, named_cases=selection.ids)
         self._settings, self._selection, self._shard = settings, selection, shard
         self._modules = modules_to_run(settings.files)
-        self._catalogue = Catalogue(self._modules, settings.arch, settings.level)
+        self._catalogue = Catalogue(
+            self._modules, settings.arch, settings.level, settings.named_cases
+        )
         whole_level = self._catalogue.cases
         self._builds = builds_of(whole_level, settings)
         selection.require_known_rules(self._catalogue.citations)
@@ -97,33 +105,40 @@ class Run:
         self, so_far: Report, expectations: Expectations, json_path: Path | None, workers: int
     ) -> Report:
         """Runs what `so_far` lacks. An interruption gives a report too, and sets `signal`."""
-        plan = self._plan(so_far)
         variables = machine.driver_settings(
             any(device.is_gpu for device in so_far.devices), self._settings.load_store_opt
         )
         journal = None
         with suppress(OSError):  # a read-only cache costs only --resume
             journal = Journal(journal_path(so_far, json_path), so_far)
-        with Interruption() as interruption, shown_progress(so_far.planned) as advance:
+        total = None if self.is_open_ended else so_far.planned
+        with Interruption() as interruption, shown_progress(total) as advance:
             commands = partial(command_for, so_far, self._settings)
             results = Results(so_far, expectations, json_path, journal, advance, commands)
             try:
                 with environment(variables):
-                    cases = {case.id: case for case in self.cases}
-                    stopped_because = run_plan(plan, cases, results, workers)
+                    stopped_because = self.run_cases(so_far, results, workers, math.inf)
             except OSError as error:
                 if not is_disk_full(error):
                     raise
                 stopped_because = str(disk_full_error(error))
             except KeyboardInterrupt:
                 self.signal = interruption.signal
-                stopped_because = "interrupted; the same command with --resume continues it"
+                stopped_because = f"interrupted; {self.after_an_interruption}"
             interruption.is_armed = False  # a second Ctrl-C must not cost the results
             report = results.report(stopped_because)
             results.save(report)
             if journal:
                 journal.close(keep=not report.finished)
         return replace(report, stale_expectations=expectations.stale(report.cases, self._every_id))
+
+    def run_cases(self, so_far: Report, results: Results, workers: int, deadline: float) -> str:
+        """Returns why it stopped early, if it did. At `deadline`, only shrinking stops."""
+        cases = {case.id: case for case in self.cases}
+        stopped_because = run_plan(self._plan(so_far), cases, results, workers)
+        if results.is_complete:
+            shrink_failures(results, self._settings, deadline)
+        return stopped_because
 
     def dump(self, report: Report, folder: Path, *, everything: bool) -> Dumped:
         settings = self._settings

@@ -44,7 +44,7 @@ class WorkerPlugin(CasePlugin):
         workspace = Workspace(Path(assignment["workspace"]))
         self._files = workspace.files_of(assignment["workerid"])
         self._files.capture_output()
-        _prepare_to_die()
+        prepare_to_die()
         self._plan = plan = workspace.read_plan()
         self._builds = {case_id: batch.kernels for batch in plan.batches for case_id in batch.cases}
         device = plan.devices[assignment["device"]]
@@ -113,7 +113,7 @@ def _resident_bytes() -> int:
     return int(Path("/proc/self/statm").read_bytes().split()[1]) * resource.getpagesize()
 
 
-def _prepare_to_die() -> None:
+def prepare_to_die() -> None:
     faulthandler.enable(2, all_threads=False)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a bad driver would fill the disk
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # xdist would take it for the end of the run

@@ -81,6 +81,8 @@ def described_result(fault):
             result[:, 12:] = 0
         case "single-row-clipping":
             result.reshape(4, 16)[:, 12:] = 0
+        case "single-row-overrun":
+            result[1] = 7
         case "pairing-by-slot":
             result = result.reshape(16, 2).T.reshape(1, 32)
     return result.astype(np.float64)
@@ -125,8 +127,9 @@ def test_the_manual_quotes_the_saved_listings():
 
 @on_the_virtual_pvc
 def test_the_reproducers_are_right_on_pyjm_s_headers():
-    # C++ callers get a warning for clipping, and the last one does not compile.
-    for fault in REPRODUCERS.keys() - {"clipping", "single-row-clipping", "pairing-by-slot"}:
+    # The manual says what C++ callers get from these.
+    not_worked_around = {"clipping", "single-row-clipping", "single-row-overrun", "pairing-by-slot"}
+    for fault in REPRODUCERS.keys() - not_worked_around:
         module = reproducers.built(fault, pvc(), with_pyjm_headers=True)
         assert_array_equal(result_of(fault, module, pvc()), REPRODUCERS[fault].expected, fault)
 
@@ -328,12 +331,14 @@ def test_only_the_described_result_gets_the_name(fault):
 
 def test_each_expectation_names_a_fault_and_shares_no_case():
     ids = [case.id for case in catalogue.suite("pvc", "full").cases]
-    ids = [each for each in ids if each.startswith(("clipping.", "fill.", "store.accumulator."))]
+    modules = ("clipping.", "fill.", "store.accumulator.", "generated.")
+    ids = [each for each in ids if each.startswith(modules)]
     lines = read_expectations(EXPECTATIONS)
     matched = [[each for each in ids if line.matches(each)] for line in lines]
     assert all(matched)
     assert len(set().union(*matched)) == sum(map(len, matched))
     assert {line.outcomes for line in lines} == {("fail",)}  # never a crash or a timeout
-    assert {name for line in lines for name in line.reason.split(", ")} == set(CASES.values())
+    names = {*CASES.values(), "single-row-overrun", "apply-on-filled-half-row"}
+    assert {name for line in lines for name in line.reason.split(", ")} == names
     for case, fault in CASES.items():
         assert [line.reason for line in lines if line.matches(case)] == [fault]
