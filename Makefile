@@ -13,7 +13,7 @@ WITH_OCLOC := $(if $(FETCHED_OCLOC),PYJM_OCLOC=$(FETCHED_OCLOC))
 SIMULATE := $(WITH_OCLOC) $(BIN)/pyjm simulate --
 
 .PHONY: conform conform-full conform-virtual test test-slow test-virtual tools lint \
-  check-dumps mutation mutation-simulator benchmark benchmark-virtual clean
+  check-dumps mutation mutation-generated mutation-simulator benchmark benchmark-virtual clean
 
 conform: $(VENV)/.installed
 	$(BIN)/pyjm conform
@@ -51,6 +51,9 @@ check-dumps: $(VENV)/.installed tools
 mutation: $(VENV)/.with-test $(FETCHED_OCLOC)
 	$(WITH_OCLOC) $(BIN)/python tools/mutation.py
 	$(BIN)/python tools/vector_mutation.py
+
+mutation-generated: $(VENV)/.installed
+	$(BIN)/python tools/mutation_generated.py
 
 mutation-simulator: $(VENV)/.with-test $(FETCHED_OCLOC)
 	$(WITH_OCLOC) $(BIN)/python tools/simulator_mutation.py
