@@ -76,7 +76,8 @@ def program_that_only_builds(kernel: KernelSource) -> Program:
     types = [_type_of(each) for each in declarations(kernel.parameters)]
     program.definitions.append(f"using Arguments = std::tuple<{', '.join(types)}>;")
     program.on_host.append("Arguments *arguments = nullptr; // the kernel is built, but not called")
-    program.statement(f"if (arguments) std::apply(::{kernel.name}, *arguments);")
+    call = f"[](auto... each) {{ ::{kernel.name}(each...); }}"
+    program.statement(f"if (arguments) std::apply({call}, *arguments);")
     _leave_unjudged(program, "the test's arguments for its kernel could not be recorded")
     return program
 
