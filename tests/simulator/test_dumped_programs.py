@@ -18,6 +18,7 @@ FAULTS = {
     "single-row-clipping": (
         "clipping.load.accumulator.fp32.1x64.row_major.regular.global.sg16.one_word_over"
     ),
+    "single-row-overrun": "generated.28.400000004000-4000",
     "pairing-by-slot": "copy.type.a.int8.1x32.row_major.to.a.bf16.1x32.row_major.sg16.exact",
 }
 

@@ -52,7 +52,8 @@ def test_the_programs_of_each_known_fault_are_short():
     lengths = defaultdict(list)
     for line in read_expectations(KNOWN_FAULTS):
         case = next(case for case in suite("pvc", "full").cases if line.matches(case.id))
-        lengths[line.reason].append(source_of(case).count("\n"))
+        if module_of(case) != "generated":  # such a program is short only once it is shrunk
+            lengths[line.reason].append(source_of(case).count("\n"))
     assert len(lengths) >= 6
     most_comment_lines = 8  # which a dump puts at the top
     assert [fault for fault, each in lengths.items() if min(each) + most_comment_lines >= 80] == []
