@@ -21,6 +21,7 @@ _HOW_TO_GET = {
     "an old Level Zero loader": "`make test` fetches it with micromamba",
     "opencl-aot": "it comes with icpx, and needs binutils' objdump",
     "objdump": "install binutils",
+    "Slurm": "install slurm-wlm and munge; the host's name must resolve to loopback",
 }
 
 
