@@ -30,7 +30,7 @@ def test_store_writes_the_accumulator(device: Device, access: Access, at: Placem
     for guard, values in distinct_tiles(device.rng, tile.element, tile.shape):
         matrix = GuardedMatrix(device, tile, at, guard)
         access.store(device, values, matrix)
-        assert_stored(matrix, values)
+        assert_stored(access, matrix, values)
 
 
 @rule("store-operand", f"{INTEL}, joint_matrix_store")
@@ -51,7 +51,7 @@ def test_store_writes_the_tile_at_the_offset(device: Device, access: Access, at:
     for guard, values in distinct_tiles(device.rng, tile.element, tile.shape):
         matrix = GuardedMatrix(device, tile, at, guard)
         access.store(device, values, matrix)
-        assert_stored(matrix, values)
+        assert_stored(access, matrix, values)
 
 
 @rule("store-checked", f"{INTEL}, joint_matrix_store_checked")

@@ -38,7 +38,8 @@ their types to those of `spr`.
 - A store is checked against guard cells above, below, beside and between its rows.
 - A loaded A or B is multiplied by an identity and read from the accumulator, so a store cannot undo
   a load's fault. Strides and indices are run-time arguments, and many cases share a kernel.
-- No illegal access is run. `restrictions` checks the verdicts on both sides of each limit.
+- No illegal access is run. `restrictions` checks the verdicts on both sides of each limit, and
+  the separate command [`pyjm probe`](probe.md) records what a device does beyond them.
 - Only `clipping` holds accesses that are legal but that Intel's graphics compiler may clip.
 - The variants `dense`, `pitch_8`, `tiny_matrix` and a checked `base_4` are legal too, yet may break
   the documented limits of 2D block IO. The specification is what is tested, so they count.
@@ -46,6 +47,28 @@ their types to those of `spr`.
   device that allows no such allocation.
 - A scan is judged by the group and the local ID that the device reported for each work-item, so
   sub-groups may have any order and any sizes.
+
+## Interactions of mad
+
+A compiler's faults often lie where two factors meet, such as a filled C and a D of another type.
+The `mad` cases vary one factor at a time. The `interactions` cases are a *covering array*: every
+legal pair of these values occurs together in at least one of them, and each value is a part of the
+case's ID.
+
+- The types, the shape and the sub-group size are those of the `mad` cases.
+- Each of A, B and C has an origin. It is `loaded`, `filled` with a run-time value, filled with a
+  `constant`, `copied` from a loaded tile, loaded and then changed (`applied`), or the result of an
+  earlier `mad`. A 16-bit C may also be `converted` from a loaded fp32 accumulator.
+- D is a `separate` tile, or is computed `in_place` in C's. A 16-bit D may also be `converted` to
+  fp32 before it is stored.
+- Each of the four has its own layout, and its load or store has its own form and memory.
+
+An A or a B from an earlier mad is copied from that mad's accumulator, so it must have that shape
+and more than 8 bits. A pair is left to a kernel in a [known gap](gaps.md) only if no other kernel
+can have it. The arrays are stored in `conformance/sweeps/covering_arrays`, and
+`python tools/covering_arrays.py` extends them with the library covertable. The checked fill is no
+origin here, because [its known faults](compiler-faults.md#checked-fill-address)
+would hide any other.
 
 ## Faults found in Intel's CPU driver
 

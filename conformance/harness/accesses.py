@@ -9,7 +9,7 @@ import numpy as np
 from pyjm import LocalMemory
 from pyjm.testing import Buffer, Device, KernelSource, assert_tile_equal, by_interpretation
 
-from ..oracle.compiler_faults import faults_of_load, faults_of_store
+from ..oracle.compiler_faults import faults_of_load, faults_of_store, faults_of_stray_writes
 from ..oracle.elements import WORD_BYTES, Array
 from ..oracle.layouts import Placement, Tile
 from ..oracle.rules import LINE_BYTES, round_up
@@ -120,11 +120,13 @@ def assert_loaded(loaded: Array, expected: Array, matrix: GuardedMatrix) -> None
         assert_tile_equal(loaded, expected, note=f"Guard cells hold {matrix.guard}. {matrix.at}")
 
 
-def assert_stored(matrix: GuardedMatrix, values: Array) -> None:
+def assert_stored(access: Access, matrix: GuardedMatrix, values: Array) -> None:
     """The cells inside the matrix hold `values`, and no other cell has changed."""
     tile, at, guard = matrix.tile, matrix.at, matrix.guard
-    stored = matrix.read_tile()
     expected = np.where(matrix.inside, values, guard)
+    call = tile, access.memory, access.sub_group_size
+    with naming_known_faults(lambda: faults_of_stray_writes(*call, expected, *matrix.inspect())):
+        stored = matrix.read_tile()
     with naming_known_faults(partial(faults_of_store, tile, at, stored, expected, guard)):
         assert_tile_equal(stored, expected, note=f"Unwritten cells hold {guard}. {at}")
 
@@ -138,7 +140,7 @@ def assert_moves_the_tile(device: Device, access: Access, at: Placement) -> None
         else:
             matrix = GuardedMatrix(device, access.tile, at, guard)
             access.store(device, values, matrix)
-            assert_stored(matrix, values)
+            assert_stored(access, matrix, values)
 
 
 AccessTest = Callable[[Device, Access, Placement], None]

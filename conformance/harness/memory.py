@@ -21,22 +21,29 @@ class GuardedMatrix:
     """A tile's place in a matrix, with guard cells above, below, beside and between its rows.
 
     The tile's cells get `values`, if there are any. All other cells get `guard`, and so do those of
-    the tile that lie outside a checked access's height and width.
+    the tile that lie outside a checked access's height and width. `margin` adds that many more
+    before and after the matrix.
     """
 
     def __init__(
-        self, device: Device, tile: Tile, at: Placement, guard: Any, values: Array | None = None
+        self,
+        device: Device,
+        tile: Tile,
+        at: Placement,
+        guard: Any,
+        values: Array | None = None,
+        *,
+        margin: int = 0,
     ) -> None:
         self.tile, self.at, self.guard = tile, at, guard
         self.inside = at.inside(tile)  # the elements of the tile that the call may touch
         element, (rows, cols) = tile.element, tile.stored_shape
         line = LINE_BYTES // element.size
         # Where the call's pointer points: after a row and a line of guard cells.
-        self.start = (
-            round_up(element, at.stride, LINE_BYTES) + line + at.misalignment // element.size
-        )
+        before = round_up(element, margin + at.stride, LINE_BYTES) + line
+        self.start = before + at.misalignment // element.size
         self._corner = self.start + at.row_index * at.stride + at.col_index
-        self.size = self._corner + rows * at.stride + cols + line
+        self.size = self._corner + rows * at.stride + cols + line + margin
 
         # The host's copy has the watched stretches of the buffer, one in each row.
         self._stretch_starts, length = self._watched_stretches()
@@ -75,18 +82,32 @@ class GuardedMatrix:
 
     def read_tile(self) -> Array:
         """The tile's cells. Raises Mismatch if any guard cell has changed."""
+        found, changed = self._read()
+        if changed.size:
+            raise self._stray_writes(changed, found)
+        values: Array = found[self._tile_cells]
+        return values
+
+    def inspect(self) -> tuple[Array, Array]:
+        """The tile's cells, and how many elements past its corner each changed guard cell is."""
+        found, changed = self._read()
+        return found[self._tile_cells], self._from_corner(changed)
+
+    def _read(self) -> tuple[Array, Array]:
+        """All the watched cells, and the indices of the guard cells among them that changed."""
         length = self._written.shape[1]
         found = np.concatenate([self.buffer.read(start, length) for start in self._stretch_starts])
         is_changed = bits_of(found) != bits_of(self._written.reshape(-1))
         is_changed[self._tile_cells[self.inside]] = False
-        if is_changed.any():
-            raise self._stray_writes(np.flatnonzero(is_changed), found)
-        values: Array = found[self._tile_cells]
-        return values
+        return found, np.flatnonzero(is_changed)
+
+    def _from_corner(self, watched: Array) -> Array:
+        stretch, within = np.divmod(watched, self._written.shape[1])
+        distances: Array = self._stretch_starts[stretch] + within - self._corner
+        return distances
 
     def _stray_writes(self, changed: Array, found: Array) -> Mismatch:
-        stretch, within = np.divmod(changed, self._written.shape[1])
-        from_corner = self._stretch_starts[stretch] + within - self._corner
+        from_corner = self._from_corner(changed)
         rows, cols = self.tile.stored_shape
         # A cell between two rows is counted with the nearer one.
         half_gap = max(self.at.stride - cols, 0) // 2

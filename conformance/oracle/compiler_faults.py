@@ -7,7 +7,9 @@ other. A name excuses nothing. The names are headings of docs/compiler-faults.md
 import numpy as np
 
 from .elements import BF16, FP16, Array
+from .interactions import FILLS, Interaction, tile_in_memory
 from .layouts import Placement, Tile
+from .products import multiply_add
 from .rules import LINE_BYTES, is_single_row, risks_clipping
 
 _LANES = 16
@@ -33,6 +35,30 @@ def faults_of_fill(tile: Tile, value: Array, actual: Array) -> list[str]:
     if (tile.use, tile.element) != ("accumulator", FP16):
         return []
     return ["fill-half-accumulator"] if _equal(actual, value.view(BF16.dtype)).all() else []
+
+
+def faults_of_stray_writes(
+    tile: Tile, memory: str, sub_group_size: int, expected: Array, actual: Array, strays: Array
+) -> list[str]:
+    """`strays` are the cells outside the tile that a store wrote, in elements from its corner."""
+    call = tile.rows, tile.layout, memory, sub_group_size
+    is_affected = call == (1, "row_major", "local", 2 * _LANES)
+    follow_the_row = strays.size and (strays // tile.cols == 1).all()
+    is_described = follow_the_row and _equal(actual, expected).all()
+    return ["single-row-overrun"] if is_affected and is_described else []
+
+
+def faults_of_mad(
+    interaction: Interaction, operands: tuple[Array, Array, Array], actual: Array, strays: Array
+) -> list[str]:
+    (a, b, c), product, route = operands, interaction.product, interaction.route("d")
+    if strays.size:
+        store = tile_in_memory(product, "d", route), route.memory, interaction.sub_group_size
+        return faults_of_stray_writes(*store, multiply_add(a, b, c), actual, strays)
+    if product.types[2] != FP16 or interaction.route("c").origin not in FILLS:
+        return []
+    misread = product.types[3].cast(multiply_add(a, b, c.view(BF16.dtype)))
+    return ["fill-half-accumulator"] if _equal(actual, misread).all() else []
 
 
 def faults_of_checked_fill(tile: Tile, value: Array, actual: Array, expected: Array) -> list[str]:

@@ -71,14 +71,14 @@ def loads_and_stores(sweep: Sweep) -> Entries:
             elif size != sweep.default_sub_group_size and not family.is_base:
                 yield EmptyCell(cell, LARGE_AT_DEFAULT_SIZE_ONLY)
             elif not sweep.quick or family.is_base:
-                for tile in _tiles(sweep, family, layout, form, memory, size):
+                for tile in _tiles(sweep, direction, family, layout, form, memory, size):
                     access = access_to(sweep, direction, tile, form, memory, size)
                     if not sweep.quick or _is_quick(sweep, access, family):
                         yield from _at_each_placement(sweep, access, family, cell)
 
 
 def _tiles(
-    sweep: Sweep, family: TileFamily, layout: str, form: str, memory: str, size: int
+    sweep: Sweep, direction: str, family: TileFamily, layout: str, form: str, memory: str, size: int
 ) -> list[Tile]:
     """Every cell has the largest shape. The others change which lanes hold which elements."""
     tiles = family.tiles(layout)
@@ -87,7 +87,13 @@ def _tiles(
         has_every_shape = memory == "global" and (is_usual_layout or form == "regular")
     else:
         has_every_shape = memory == "global" and is_usual_layout and form == "regular"
-    return tiles if has_every_shape else tiles[:1]
+    if has_every_shape:
+        return tiles
+    # In a single row, half the lanes of a wide sub-group hold nothing, and must store nothing.
+    is_wide = sweep.engine.has_block_io and size > sweep.default_sub_group_size
+    if is_wide and (direction, layout, form, memory) == ("store", "row_major", "regular", "local"):
+        return [tiles[0], *(each for each in tiles[1:] if each.rows == 1)]
+    return tiles[:1]
 
 
 def _is_quick(sweep: Sweep, access: Access, family: TileFamily) -> bool:

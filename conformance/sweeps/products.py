@@ -26,7 +26,8 @@ from .sweep import (
 
 ONE_STEP_AT_A_TIME = (
     "A product cannot tell how its tiles were loaded. It is run with each pair of layouts, each "
-    "form, each memory and each sub-group size; the load and store modules combine them."
+    "form, each memory and each sub-group size; the load, store and interactions modules "
+    "combine them."
 )
 
 _PLACEMENT_OF_FORM = {"regular": "padded", "offset": "next_line", "checked": "corner"}

@@ -272,6 +272,7 @@ CASES = {
     "fill.checked.b.int8.32x16.packed.sg16.inside": "checked-fill-partial",
     "fill.regular.accumulator.fp16.1x64.row_major.sg16.random": "fill-half-accumulator",
     "store.accumulator.bf16.1x64.row_major.checked.global.sg16.inside": "checked-store-one-lane",
+    "store.accumulator.fp32.1x16.row_major.regular.local.sg32.padded": "single-row-overrun",
     "clipping.store.a.fp16.32x32.row_major.regular.global.sg16.last_word_of_line": "clipping",
     "clipping.load.accumulator.fp32.1x64.row_major.offset.global.sg16.both": "single-row-clipping",
 }
@@ -314,11 +315,17 @@ def names_for(fault, actual):
             return compiler_faults.faults_of_load(floats, Placement(20, 2), actual, expected)
         case "single-row-clipping":
             return compiler_faults.faults_of_load(floats, Placement(128, 0, 4), actual, expected)
+        case "single-row-overrun":
+            store = Tile("accumulator", elements.FP32, 1, 16), "local", 32
+            strays = np.flatnonzero(actual != expected)
+            return compiler_faults.faults_of_stray_writes(*store, expected[:1], actual[:1], strays)
 
 
 @pytest.mark.parametrize("fault", CASES.values())
 def test_only_the_described_result_gets_the_name(fault):
     described = described_result(fault)
+    if fault == "single-row-overrun":  # the idle lanes of a loaded tile may hold anything
+        described[1] = np.nan
     is_noise = np.isnan(described)
     described[is_noise] = 99
     assert names_for(fault, described) == [fault]
@@ -331,14 +338,14 @@ def test_only_the_described_result_gets_the_name(fault):
 
 def test_each_expectation_names_a_fault_and_shares_no_case():
     ids = [case.id for case in catalogue.suite("pvc", "full").cases]
-    modules = ("clipping.", "fill.", "store.accumulator.", "generated.")
+    modules = ("clipping.", "fill.", "store.a", "interactions.", "generated.")
     ids = [each for each in ids if each.startswith(modules)]
     lines = read_expectations(EXPECTATIONS)
     matched = [[each for each in ids if line.matches(each)] for line in lines]
     assert all(matched)
     assert len(set().union(*matched)) == sum(map(len, matched))
     assert {line.outcomes for line in lines} == {("fail",)}  # never a crash or a timeout
-    names = {*CASES.values(), "single-row-overrun", "apply-on-filled-half-row"}
+    names = {*CASES.values(), "apply-on-filled-half-row"}
     assert {name for line in lines for name in line.reason.split(", ")} == names
     for case, fault in CASES.items():
         assert [line.reason for line in lines if line.matches(case)] == [fault]
