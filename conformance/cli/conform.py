@@ -28,6 +28,7 @@ from ..runner.run import Run
 from ..runner.selection import Selection
 from ..runner.session import default_workers
 from . import dumping, outputs
+from .durations import seconds
 from .rerun import with_flags_of_the_report
 from .withdrawal import withdraw_reports, withdrawing_on_error
 
@@ -82,7 +83,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--shard", type=_shard, metavar="I/N", help="part I of N, from 1; see `pyjm merge`")
     add(
         "--generate",
-        type=_seconds,
+        type=seconds,
         metavar="SECONDS",
         help="run new generated programs for about this long; --seed chooses which",
     )
@@ -91,8 +92,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("how to run").add_argument
     add("-n", type=_workers, metavar="N", help="worker processes (default: by cores and memory)")
     add("--seed", type=_seed, metavar="N", help="for the inputs (default 0)")
-    add("--timeout", type=_seconds, default=120, metavar="S", help="for a case (default 120)")
-    add("--build-timeout", type=_seconds, default=600, metavar="S", help="likewise (default 600)")
+    add("--timeout", type=seconds, default=120, metavar="S", help="for a case (default 120)")
+    add("--build-timeout", type=seconds, default=600, metavar="S", help="likewise (default 600)")
     add("--expectations", type=outputs.file_name, metavar="FILE", help="the known failures")
     add("--strict", action="store_true", help="let no excuse count: an xfail fails the run")
     add("--resume", action="store_true", help="continue an interrupted run of the same command")
@@ -240,13 +241,3 @@ def _seed(text: str) -> int:
         return parse_seed(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
-
-
-def _seconds(text: str) -> float:
-    try:
-        seconds = float(text.strip().removesuffix("s"))
-    except ValueError:
-        seconds = math.nan
-    if not seconds > 0:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number of seconds above 0")
-    return seconds

@@ -57,11 +57,11 @@ def write_reports(report: Report, args: argparse.Namespace, *, is_draft: bool = 
 
 def print_summary(report: Report, args: argparse.Namespace) -> None:
     """It makes way for a report that goes to standard output."""
-    is_stdout_taken = any(map(_is_stdout, [*paths(args), args.write_expectations]))
+    is_stdout_taken = any(map(is_stdout, [*paths(args), args.write_expectations]))
     terminal.print_summary(plain_console(stderr=is_stdout_taken), report)
 
 
-def _is_stdout(path: Path | None) -> bool:
+def is_stdout(path: Path | None) -> bool:
     with suppress(OSError):
         return path is not None and os.path.samestat(path.stat(), os.fstat(1))
     return False

@@ -19,6 +19,7 @@ _COMMANDS = {
     "conform": ("conformance.cli.conform", "run the conformance suite"),
     "compare": ("conformance.cli.compare", "show what changed between two conformance reports"),
     "merge": ("conformance.cli.merge", "join the reports of a run's shards"),
+    "probe": ("conformance.cli.probe", "record what a device does with illegal accesses"),
     "isa": ("_cli.isa", "compile a kernel to machine code, with no GPU"),
     "run": ("_cli.run", "build and run a joint_matrix program with every access checked"),
     "cflags": ("_cli.cflags", "print the compiler flags for pyjm's headers"),
