@@ -67,7 +67,7 @@ def test_any_shape_and_strides(name, types, data):
 def test_nothing_outside_an_array_is_touched(name, types):
     """Sizes just short of, at and past the ends of words, vectors, tiles, blocks and chunks."""
     shapes = [(1, 1, 1), (1, 65, 127), (5, 64, 128), (16, 131, 65), (17, 33, 63), (49, 16, 1100)]
-    shapes += [(70, 3, 130), (48, 128, 64), (3, 700, 1031), (7, 15, 3), (20, 20, 0)]
+    shapes += [(70, 3, 130), (48, 128, 64), (3, 700, 1031), (7, 15, 3), (20, 20, 0), (19, 37, 1100)]
     layouts = itertools.product(shapes, "CF", "CFP", (False, True))
     with only_variants(runnable(name)) as (target, sources):
         for (m, n, k), a_order, b_order, at_end in layouts:
