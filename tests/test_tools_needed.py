@@ -32,7 +32,7 @@ def run_without_tools(tmp_path):
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(("PYJM_", "PYTEST_"))}
 
     def run(*flags, **variables):
-        command = [sys.executable, "-m", "pytest", "-q", *flags]
+        command = [sys.executable, "-m", "pytest", "-q", "--assert=plain", *flags]
         variables = inherited | {"PATH": str(tmp_path), "XDG_DATA_HOME": str(tmp_path)} | variables
         done = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
         return done.stdout.splitlines()
