@@ -11,6 +11,7 @@ import struct
 import subprocess
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import fault_reproducers as reproducers
@@ -24,7 +25,7 @@ from tools_needed import require_compiler
 import pyjm
 from pyjm._compiler.translation import translate
 from pyjm._devices.backends import NATIVE
-from pyjm._devices.loading import load_kernel
+from pyjm._devices.loading import LocalMemory, load_kernel
 from pyjm._devices.memory import DeviceBuffer
 from pyjm._hardware.elements import ELEMENTS
 from pyjm._simulator.machine import virtual_pvc
@@ -128,7 +129,7 @@ def test_the_manual_quotes_the_saved_listings():
 @on_the_virtual_pvc
 def test_the_reproducers_are_right_on_pyjm_s_headers():
     # The manual says what C++ callers get from these.
-    not_worked_around = {"clipping", "single-row-clipping", "single-row-overrun", "pairing-by-slot"}
+    not_worked_around = {"clipping", "single-row-clipping", "pairing-by-slot"}
     for fault in REPRODUCERS.keys() - not_worked_around:
         module = reproducers.built(fault, pvc(), with_pyjm_headers=True)
         assert_array_equal(result_of(fault, module, pvc()), REPRODUCERS[fault].expected, fault)
@@ -234,6 +235,53 @@ def test_a_filled_half_accumulator_is_right_in_a_mad():
     kernel.launch(queue, [16], [16], [value.pointer, out.pointer])
     out.read(sums)
     assert_array_equal(sums, 2.5)
+
+
+@pytest.mark.slow
+@on_the_virtual_pvc
+def test_one_row_is_stored_to_local_memory_and_nothing_after_it():
+    rows = [("accumulator", "fp32", 16), ("accumulator", "bf16", 16), ("accumulator", "int32", 16)]
+    rows += [("a", "fp16", 16), ("a", "int8", 32)]
+    body = """using namespace pyjm;
+    template <typename T, use Use, std::size_t Cols>
+    PYJM_INLINE void through_local(T *data, T *to) {
+      const auto group = kernels::this_sub_group();
+      const auto lane = group.get_local_linear_id();
+      constexpr bool is_a = Use == use::a;
+      constexpr layout order = is_a ? layout::row_major : layout::dynamic;
+      joint_matrix<sycl::sub_group, T, Use, 1, Cols, order> row;
+      for (int i = lane; i < 128; i += 32) to[i] = data[i];
+      sycl::group_barrier(group);
+      if constexpr (is_a) {
+        joint_matrix_load(group, row, global_pointer(data), 64);
+        joint_matrix_store(group, row, local_pointer(to), 2, 0, Cols);
+      } else {
+        joint_matrix_load(group, row, global_pointer(data), 64, layout::row_major);
+        joint_matrix_store(group, row, local_pointer(to), 2, 0, Cols, layout::row_major);
+      }
+      sycl::group_barrier(group);
+      for (int i = lane; i < 128; i += 32) data[i] = to[i];
+    }
+    template <typename T> using local = sycl::ext::oneapi::experimental::work_group_memory<T[]>;
+    """
+    for number, (use, element, cols) in enumerate(rows):
+        cxx = ELEMENTS[element].cxx
+        body += f"PYJM_KERNEL(1) k{number}({cxx} *data, local<{cxx}> to) "
+        body += f"{{ through_local<{cxx}, use::{use}, {cols}>(data, &to[0]); }}\n"
+    includes = ["pyjm/matrix.hpp", "sycl/sycl.hpp"]
+    known_size = NATIVE.source(body, arch="pvc", includes=includes, sub_group_size=32)
+    options = ["-fsycl-default-sub-group-size=32"]
+    any_size = NATIVE.source(body, arch="pvc", includes=includes, options=options)
+    queue = pvc().queue
+    for source, (number, (use, element, cols)) in product([known_size, any_size], enumerate(rows)):
+        values = np.arange(128).astype(ELEMENTS[element].dtype)
+        expected, data = values.copy(), DeviceBuffer(queue, values.nbytes)
+        expected[2 * cols : 3 * cols] = values[:cols]
+        data.write(values)
+        kernel = load_kernel(source, f"k{number}", queue, reuse_machine_code=False)
+        kernel.launch(queue, [32], [32], [data.pointer, LocalMemory(values.nbytes)])
+        data.read(values)
+        assert_array_equal(values, expected, f"{use} {element}")
 
 
 def check_a_clipped_access(shape, dtype, stride, rule, **at):

@@ -15,7 +15,8 @@ namespace pyjm::detail {
 namespace workarounds {
 
 using namespace native;
-using native::fill, native::store; // the overloads below are more specialised, and so preferred
+// The overloads below are more specialised, and so preferred.
+using native::fill, native::store, native::store_at;
 
 inline constexpr bool is_pvc_or_later = rules::has_block_io(config::engine);
 
@@ -62,6 +63,43 @@ PYJM_INLINE void store(Group group,
     raw_pointer(base)[tile_offset(limits.row_index + at.row, limits.col_index + at.col, stride)] =
         element;
   });
+}
+
+// single-row-overrun: with 32 lanes, a store of one row to local memory also writes what the lanes
+// without an element hold. So each lane that has elements stores its own.
+template <typename T, use Use, std::size_t Cols>
+inline constexpr std::uint32_t lanes_of_a_row = Cols / slots<T, Use, 1, Cols>::cell_cols;
+
+template <typename T, use Use, std::size_t Cols, typename Pointer>
+inline constexpr bool may_overrun =
+    is_pvc_or_later && may_be_local_pointer<Pointer> && lanes_of_a_row<T, Use, Cols> < 32 &&
+    (config::sub_group_size == 32 || config::sub_group_size == 0);
+
+template <layout Layout, typename Group, typename T, use Use, std::size_t Cols, layout TileLayout,
+          typename Pointer, std::enable_if_t<may_overrun<T, Use, Cols, Pointer>, int> = 0>
+PYJM_INLINE void store(Group group,
+                       const oneapi::joint_matrix<Group, T, Use, 1, Cols, TileLayout> &tile,
+                       Pointer dest, std::size_t stride, layout given) {
+  if (group.get_max_local_range()[0] != 32 || given != layout::row_major)
+    return native::store<Layout>(group, tile, dest, stride, given);
+  oneapi::joint_matrix<Group, T, Use, 1, Cols, TileLayout> changeable;
+  assign(changeable, tile);
+  std::uint32_t slot = 0;
+  native::apply(group, changeable, [&](storage_t<T> &element) PYJM_INLINE_LAMBDA {
+    const position at = slots<T, Use, 1, Cols>::element_in(group, slot++);
+    if (group.get_local_linear_id() < lanes_of_a_row<T, Use, Cols>)
+      raw_pointer(dest)[at.col] = element;
+  });
+}
+
+template <layout Layout, typename Group, typename T, use Use, std::size_t Cols, layout TileLayout,
+          typename Pointer, std::enable_if_t<may_overrun<T, Use, Cols, Pointer>, int> = 0>
+PYJM_INLINE void store_at(Group group,
+                          const oneapi::joint_matrix<Group, T, Use, 1, Cols, TileLayout> &tile,
+                          Pointer base, std::size_t row_index, std::size_t col_index,
+                          std::size_t stride, layout given) {
+  const auto dest = detail::advance(base, tile_offset(row_index, col_index, stride));
+  workarounds::store<Layout>(group, tile, dest, stride, given);
 }
 
 // pairing-by-slot: DPC++ pairs the elements of two tiles by their slots, not by their positions.

@@ -38,6 +38,11 @@ inline constexpr bool
     is_private_pointer<sycl::multi_ptr<T, sycl::access::address_space::private_space, Decorated>> =
         true;
 
+template <typename Pointer> inline constexpr bool may_be_local_pointer = false;
+template <typename T, sycl::access::address_space Space, sycl::access::decorated Decorated>
+inline constexpr bool may_be_local_pointer<sycl::multi_ptr<T, Space, Decorated>> =
+    Space != sycl::access::address_space::global_space;
+
 template <typename T, typename Pointer> constexpr void require_source() {
   static_assert(std::is_same_v<std::remove_const_t<pointee_t<Pointer>>, storage_t<T>>,
                 "the pointer's element type must be the tile's (float for tf32)");
