@@ -14,17 +14,21 @@ from .programs import (
     ApplyTwo,
     Copy,
     Fill,
+    Loop,
+    Mad,
     Matrix,
     Program,
     Statement,
     Store,
     executed,
     reads,
+    walk,
 )
 
 
 def risks_a_known_fault(program: Program) -> bool:
-    return any(_overruns(program, call) for call in program.calls) or _may_crash_the_build(program)
+    overruns = any(_overruns(program, call) for call in program.calls)
+    return overruns or _may_crash_the_build(program) or _applies_in_a_loop(program)
 
 
 def faults_of_program(
@@ -46,6 +50,17 @@ def _overruns(program: Program, call: Statement) -> bool:
     if not isinstance(call, Store) or program.sub_group_size != 32 or not call.matrix.is_local:
         return False
     return call.tile.rows == 1 and call.layout == "row_major"
+
+
+def _applies_in_a_loop(program: Program) -> bool:
+    """One loop applies a function to a 32x64 accumulator, and also multiplies into it."""
+    for loop in (each for each in walk(program.statements) if isinstance(each, Loop)):
+        body = list(walk(loop.body))
+        applied = {it for call in body if isinstance(call, Apply | ApplyTwo) for it in reads(call)}
+        multiplied = {call.d for call in body if isinstance(call, Mad)}
+        if any(variable.tile.shape == (32, 64) for variable in applied & multiplied):
+            return True
+    return False
 
 
 def _may_crash_the_build(program: Program) -> bool:
