@@ -15,7 +15,6 @@ from .programs import (
     Copy,
     Fill,
     Loop,
-    Mad,
     Matrix,
     Program,
     Statement,
@@ -53,14 +52,11 @@ def _overruns(program: Program, call: Statement) -> bool:
 
 
 def _applies_in_a_loop(program: Program) -> bool:
-    """One loop applies a function to a 32x64 accumulator, and also multiplies into it."""
-    for loop in (each for each in walk(program.statements) if isinstance(each, Loop)):
-        body = list(walk(loop.body))
-        applied = {it for call in body if isinstance(call, Apply | ApplyTwo) for it in reads(call)}
-        multiplied = {call.d for call in body if isinstance(call, Mad)}
-        if any(variable.tile.shape == (32, 64) for variable in applied & multiplied):
-            return True
-    return False
+    """A loop applies a function to a 32x64 accumulator."""
+    loops = (each for each in walk(program.statements) if isinstance(each, Loop))
+    applies = (it for loop in loops for it in walk(loop.body) if isinstance(it, Apply | ApplyTwo))
+    tiles = (variable.tile for apply in applies for variable in reads(apply))
+    return any((tile.use, tile.shape) == ("accumulator", (32, 64)) for tile in tiles)
 
 
 def _may_crash_the_build(program: Program) -> bool:

@@ -88,7 +88,8 @@ def _with_smallest(record: Record, variant: Variant, smallest: Smallest) -> Reco
         lines.append(f"That gives: {smallest.failure.message}")
     if smallest.cut_short_because:
         lines.append(f"It may shrink further, but {smallest.cut_short_because}.")
-    return replace(record, message="\n".join(lines), shrunk_to=smallest.variant.id)
+    message, cell_map = "\n".join(lines), smallest.failure.cell_map  # the map follows the message
+    return replace(record, message=message, cell_map=cell_map, shrunk_to=smallest.variant.id)
 
 
 def _fails_alike(record: Record, failure: Record) -> bool:
