@@ -50,7 +50,8 @@ def withdraw_reports(args: argparse.Namespace, reason: str, *, create: bool) -> 
 
     A report that pyjm cannot read back is copied to FILE.previous, and replaced by an empty one.
     """
-    empty = Report(getattr(args, "arch", None) or "", getattr(args, "backend", ""), (), cases=())
+    arch, backend = (getattr(args, name, None) or "" for name in ("arch", "backend"))
+    empty = Report(arch, backend, (), cases=())
     for path, render, signature in zip(
         outputs.paths(args), outputs.RENDERERS, _SIGNATURES, strict=True
     ):

@@ -128,6 +128,7 @@ def test_a_crash_and_a_hang_are_recorded_and_cost_nothing_else(tmp_path):
         assert [finding.rule for finding in warnings] == each["warnings"]
 
 
+@pytest.mark.slow
 def test_the_virtual_pvc_goes_wrong_only_where_pyjm_warns(tmp_path):
     require_compiler("pvc")
     printed, survey, _ = run_probe(tmp_path, before=[*PYJM, "simulate", "--"])

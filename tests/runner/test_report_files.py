@@ -48,7 +48,7 @@ def test_no_key_of_version_1_is_ever_dropped():
 @pytest.mark.parametrize("name", ["shard-1.json", "shard-2.json", "compile-only.json"])
 def test_a_report_of_release_0_1_opens_whole_with_its_verdict(name):
     old = json.loads((RELEASE_0_1 / name).read_text())
-    added = {"strict": False, "simulated": False, "files": []}
+    added = {"strict": False, "simulated": False, "files": [], "generate": 0.0}
     assert json.loads(report_json(read_report(RELEASE_0_1 / name))) == old | added
 
 
