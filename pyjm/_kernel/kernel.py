@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,13 @@ import numpy as np
 from pyjm._arguments import flag
 from pyjm._arrays.pytorch import notify_autograd
 from pyjm._arrays.view import View
+from pyjm._compiler.isa.report import KernelReport
 from pyjm._compiler.source import Source
 from pyjm._compiler.user_headers import with_absolute_paths
 from pyjm._devices import loading
 from pyjm._devices.target import Target, backend_of, profile_of, resolve_target
 from pyjm._errors import DeviceError
+from pyjm._hardware.profiles import profile_named
 from pyjm._kernel import arguments
 from pyjm._kernel.arguments import Argument, ArrayArgument, LocalMemory
 from pyjm._kernel.signature import Passing, Signature
@@ -91,6 +94,10 @@ class Kernel:
             raise DeviceError(f"{name} did not run on {target.device.name}: {error}") from None
         enforce(outcome.verdict)
         staging.write_back()
+
+    def isa(self, arch: str = "pvc") -> KernelReport:
+        """What `pyjm isa` reports: the native machine code for `arch`, without the checks."""
+        return replace(self._kernel, checks=False).machine_code(profile_named(arch))
 
     def _translate(self, target: Target) -> tuple[Source, Signature]:
         key = (target.arch, target.backend)

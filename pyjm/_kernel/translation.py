@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass, replace
 
 from pyjm._compiler import user_headers
+from pyjm._compiler.isa.build import compiler_version, machine_code
+from pyjm._compiler.isa.report import KernelReport
 from pyjm._compiler.source import Source
 from pyjm._compiler.spirv import required_sub_group_size
-from pyjm._compiler.translation import translate
-from pyjm._devices.backends import Backend
+from pyjm._compiler.translation import translate, translate_to_images
+from pyjm._devices.backends import NATIVE, Backend
 from pyjm._errors import CompileError
 from pyjm._hardware.profiles import Profile
 from pyjm._kernel.signature import PROBES, Signature, read_signature
@@ -54,6 +56,14 @@ class UserKernel:
             lanes = asked or profile.sub_group_size
             source = self._source(profile, backend, lanes, impose=asked is None)
         return source, signature
+
+    def machine_code(self, profile: Profile) -> KernelReport:
+        compiler = compiler_version(profile.name)  # first, since a missing one says what to install
+        source, signature = self.translate(profile, NATIVE)
+        image = translate_to_images(source)[signature.entry]
+        code = machine_code(image, profile.name, source.options)[signature.entry]
+        fields = vars(code) | {"name": self.name}
+        return KernelReport(**fields, arch=profile.name, compiler=compiler)
 
     @property
     def _label(self) -> str:

@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 
 from pyjm._compiler.isa.code import Counts, KernelCode
 from pyjm._errors import CompileError
-from pyjm._hardware.profiles import Family, Profile
+from pyjm._hardware.profiles import Family, Profile, profile_named
 
 _JSON_FORMAT = 1
 # The fields of Counts that are reported, and what the table calls them.
@@ -21,6 +21,17 @@ _GPU_LABELS = {
     "local_stores": "local stores",
 }
 _AMX_LABELS = {"mads": "tile products", "block_loads": "tile loads", "block_stores": "tile stores"}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class KernelReport(KernelCode):
+    """What `Kernel.isa` returns. It prints as the table of `pyjm isa`."""
+
+    arch: str
+    compiler: str
+
+    def __repr__(self) -> str:
+        return kernel_table(self, profile_named(self.arch), with_listing=False)
 
 
 def kernel_table(code: KernelCode, profile: Profile, *, with_listing: bool) -> str:
