@@ -30,6 +30,7 @@ template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Col
 PYJM_INLINE bool may_load(call_site site, Group group,
                           const joint_matrix<Group, T, Use, Rows, Cols, Layout> &tile,
                           Pointer source, std::size_t stride, layout given, Place... place) {
+  require_layout<Use, Layout>();
   require_source<T, Pointer>();
   return PYJM_DETAIL_ASK(
       inspect_access<operation::load>(site, group, tile, source, stride, given, place...));
@@ -40,6 +41,7 @@ template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Col
 PYJM_INLINE bool may_store(call_site site, Group group,
                            const joint_matrix<Group, T, Use, Rows, Cols, Layout> &tile,
                            Pointer dest, std::size_t stride, layout given, Place... place) {
+  require_layout<Use, Layout>();
   require_destination<T, Pointer>();
   return PYJM_DETAIL_ASK(
       inspect_access<operation::store>(site, group, tile, dest, stride, given, place...));

@@ -21,12 +21,10 @@ inline constexpr bool has_native_offset_overloads = detail::backend::uses_compil
 // - `Rows` and `Cols` are the logical shape: M x K for A, K x N for B, M x N for an accumulator.
 //   `pyjm devices --arch ARCH` lists the types and shapes that an architecture has.
 // - `Layout` is the layout in memory of an A or a B. An accumulator gets its layout in each call.
+//   As in DPC++, generic code may name any other pairing, but cannot load or store it.
 template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Cols,
           layout Layout = layout::dynamic>
 struct joint_matrix {
-  static_assert((Use == use::accumulator) == (Layout == layout::dynamic),
-                "A and B need a layout in their type, and an accumulator must have none");
-
   joint_matrix() = default;
   ~joint_matrix() = default;
   // Native tiles cannot be copied, and what builds on one back end must build on the other.
@@ -42,6 +40,11 @@ template <typename Group, typename T, std::size_t Rows, std::size_t Cols>
 using accumulator = joint_matrix<Group, T, use::accumulator, Rows, Cols>;
 
 template <use Use> using if_operand = std::enable_if_t<Use != use::accumulator, int>;
+
+template <use Use, layout Layout> constexpr void require_layout() {
+  static_assert(Use == use::accumulator || Layout != layout::dynamic,
+                "to be loaded or stored, an A or a B needs a layout in its type");
+}
 
 } // namespace detail
 } // namespace pyjm
