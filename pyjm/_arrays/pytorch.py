@@ -11,6 +11,10 @@ def is_tensor(array: object) -> bool:
     return isinstance(array, getattr(sys.modules.get("torch"), "Tensor", ()))
 
 
+def has_strides(tensor: Any) -> bool:
+    return tensor.layout is sys.modules["torch"].strided and not tensor.is_nested
+
+
 def storage_start(tensor: Any) -> int:
     return int(tensor.data_ptr() - tensor.storage_offset() * tensor.element_size())
 

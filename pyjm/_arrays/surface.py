@@ -1,5 +1,6 @@
 """An array as the memory of a tile access: its layout, stride and address."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -21,7 +22,7 @@ from pyjm._rules.verdict import Finding, Verdict, verdict_of
 @dataclass(frozen=True)
 class Surface:
     name: str
-    view: View  # a matrix in storage order, or a 1-D buffer
+    view: View  # a matrix or a batch of them in storage order, or a 1-D buffer
     layout: Layout
     address: int  # of the first element, as the rules see it
     logical_shape: tuple[int, ...]
@@ -29,18 +30,23 @@ class Surface:
 
     @property
     def stride(self) -> int:
-        rows, cols = self.view.shape
+        rows, cols = self.view.shape[-2:]
         # NumPy gives a single row any stride, even 0.
-        return self.view.strides[0] if rows > 1 else max(self.view.strides[0], cols)
+        return self.view.strides[-2] if rows > 1 else max(self.view.strides[-2], cols)
+
+    @property
+    def byte_strides(self) -> Sequence[int]:
+        if self.host is not None:
+            return self.host.strides
+        return [stride * self.view.dtype.itemsize for stride in self.view.strides]
 
     def unit_stride_error(self) -> Finding | None:
         """Why no stride describes this array, if none does."""
-        size = self.view.dtype.itemsize
-        steps = [s * size for s in self.view.strides] if self.host is None else self.host.strides
+        size, steps = self.view.dtype.itemsize, self.byte_strides
         if self.view.size == 0:
             return None
         has_contiguous_rows = steps[-1] == size or self.view.shape[-1] == 1
-        if has_contiguous_rows and steps[0] % size == 0:
+        if has_contiguous_rows and steps[-2:][0] % size == 0:
             return None
         return wording.no_unit_stride(self.name, steps, size)
 
@@ -61,8 +67,8 @@ class Surface:
             self.layout,
             row_index=None if known[0] is None else stored[0],
             col_index=None if known[1] is None else stored[1],
-            height=self.view.shape[0],
-            width=self.view.shape[1],
+            height=self.view.shape[-2],
+            width=self.view.shape[-1],
             logical=True,
         )
 
@@ -74,8 +80,9 @@ class Surface:
         return verdict_of([error, *kept], rest.unchecked)
 
     def transposed(self, layout: Layout) -> "Surface":
-        host = None if self.host is None else self.host.T
-        return replace(self, view=self.view.transposed([1, 0]), layout=layout, host=host)
+        host = None if self.host is None else self.host.mT
+        view = self.view.transposed([*range(self.view.ndim - 2), -1, -2])
+        return replace(self, view=view, layout=layout, host=host)
 
 
 def surface_of(array: object, name: str) -> Surface:
@@ -91,7 +98,21 @@ def surface_of(array: object, name: str) -> Surface:
     address = view.pointer if host is None else view.pointer - origin_of(host)
     if isinstance(array, Packed):
         return Surface(name, view, Layout.PACKED, address, array.shape, host)
-    surface = Surface(name, view, Layout.ROW_MAJOR, address, view.shape, host)
-    if view.ndim == 2 and view.strides[0] == 1 and view.strides[1] != 1:
+    return _in_storage_order(Surface(name, view, Layout.ROW_MAJOR, address, view.shape, host))
+
+
+def surface_without_memory(
+    name: str, dtype: object, shape: Sequence[int], strides: Sequence[int], offset: int
+) -> Surface:
+    """For judging only. The array starts `offset` elements into an aligned allocation."""
+    element = element_of(dtype)
+    view = View(0, tuple(shape), tuple(strides), element.dtype, owner=None)
+    address = offset * element.size
+    return _in_storage_order(Surface(name, view, Layout.ROW_MAJOR, address, view.shape, None))
+
+
+def _in_storage_order(surface: Surface) -> Surface:
+    strides = surface.view.strides
+    if len(strides) >= 2 and strides[-2] == 1 and strides[-1] != 1:
         return surface.transposed(Layout.COL_MAJOR)
     return surface

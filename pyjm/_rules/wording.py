@@ -359,6 +359,23 @@ def extent_beyond_array(array_name: str, name: str, value: int, limit: int) -> F
     )
 
 
+def empty_batch(array_name: str, shape: Sequence[int]) -> Finding:
+    return _finding(
+        Rule.BOUNDS,
+        f"{array_name} has shape {tuple(shape)}, so it holds no matrix.",
+        "Pass a batch of at least one.",
+    )
+
+
+def in_batch(finding: Finding, array_name: str, index: Sequence[int]) -> Finding:
+    """For a rule that the first matrix of a batch keeps, and the one at `index` breaks."""
+    return _finding(
+        finding.rule,
+        f"in {array_name}[{', '.join(map(str, index))}], {finding.message}",
+        f"Put the matrices a multiple of {_LINE} bytes apart, as pyjm.asarray does.",
+    )
+
+
 def missing_mad(profile: Profile, types: MadTypes, m: int, n: int, k: int) -> Finding:
     return _finding(Rule.COMBINATION, *explain_mad(profile, types, m, n, k))
 

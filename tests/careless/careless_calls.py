@@ -48,7 +48,7 @@ def _checked(verdict, dtype, stride, address, **_):
 
 
 def _array_checked(verdict, array, **_):
-    if array.size and (array.ctypes.data % 4 or max(array.strides) % 8):
+    if array.size and (array.ctypes.data % 4 or max(array.strides[-2:]) % 8):
         assert not verdict.ok
 
 

@@ -13,7 +13,7 @@ _PRODUCT = dict.fromkeys(("a", "b", "bias", "mask"), _INPUT) | {"out": _OUTPUT}
 
 # Every array argument has an entry, so that a new one cannot be left out.
 ARRAY_FORMS = {
-    "check_array": {"array": _STRIDED | _ONLY_TO_READ},
+    "check_array": {"array": _STRIDED | _ONLY_TO_READ | {"one more axis"}},
     "asarray": {"array": _INPUT | {"one more axis", "a list"}},
     "pack": {"b": _INPUT | {"one more axis"}},
     "subarrays": {"x": _INPUT - {"fractional strides"} | {"one more axis"}},
