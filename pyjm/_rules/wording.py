@@ -38,6 +38,7 @@ class Rule(Name):
     CLIPPING = "clipping"
     CHECKED_BASE_ALIGNMENT = "checked-base-alignment"
     SINGLE_ROW_ALIGNMENT = "single-row-alignment"
+    CHECKED_HEIGHT_MULTIPLE = "checked-height-multiple"
 
 
 Words = tuple[str, str]  # the message and the fix
@@ -335,6 +336,19 @@ def _single_row_alignment(access: Access) -> Words:
         f"a 1×64 accumulator starts {access.evaluate().line_offset} bytes into a {_LINE}-byte "
         f"line. Intel's compiler accesses it as rows of {_LINE} bytes, which must be aligned.",
         f"Start it on a multiple of {_LINE} bytes.",
+    )
+
+
+@_explains(Rule.CHECKED_HEIGHT_MULTIPLE)
+def _checked_height_multiple(access: Access) -> Words:
+    height, step = access.height or 0, access.element.per_word
+    return (
+        f"height {digits(height)} is not a multiple of {step}, and a load of a row-major "
+        f"{access.element.name} B packs {step} rows into each word. PVC is reported to corrupt "
+        "the rows of a word that the height cuts through (intel-xpu-backend-for-triton PR 7965), "
+        "which pyjm has not confirmed.",
+        f"Pad the matrix with zeros to a height of {digits(round_up(height, step))}, pack it with "
+        "pyjm.pack, or use fallback=True.",
     )
 
 

@@ -64,6 +64,7 @@ PAIRS = [
         "32 bytes past",
     ),
     ("single-row-alignment", "row", "row stride=64 offset=8", "row stride=64 offset=16", "1×64"),
+    ("checked-height-multiple", "checked_b", "checked_b height=15", "checked_b height=14", "7965"),
 ]
 
 

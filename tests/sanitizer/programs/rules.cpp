@@ -77,6 +77,12 @@ int main(int argc, char **argv) {
       a_tile a;
       joint_matrix_load_checked(group, a, base, stride, height, width, row, col); // checked
     });
+  if (form == "checked_b")
+    launch(queue, in, [=](sub_group group) {
+      using namespace intel_matrix;
+      joint_matrix<sub_group, bfloat16, use::b, 16, 16, layout::row_major> b;
+      joint_matrix_load_checked(group, b, global(narrow), 32, in.height, 32, 0, 0); // checked_b
+    });
   if (form == "row")
     launch(queue, in, [=](sub_group group) {
       accumulator<float, 1, 64> c;

@@ -23,24 +23,25 @@ namespace pyjm::rules {
 // divergent-arguments on the device, and pyjm/_arrays judges unit-stride.
 // clang-format off
 #define PYJM_DETAIL_RULES(ROW)                                                                     \
-  ROW(combination,            "combination",            error)                                     \
-  ROW(stride_multiple,        "stride-multiple",        error)                                     \
-  ROW(stride_max,             "stride-max",             unsafe)                                    \
-  ROW(stride_min,             "stride-min",             unsafe)                                    \
-  ROW(unit_stride,            "unit-stride",            error)                                     \
-  ROW(base_alignment,         "base-alignment",         error)                                     \
-  ROW(column_alignment,       "column-alignment",       error)                                     \
-  ROW(width_multiple,         "width-multiple",         error)                                     \
-  ROW(bounds,                 "bounds",                 unsafe)                                    \
-  ROW(sub_group_size,         "sub-group-size",         unsafe)                                    \
-  ROW(divergent_arguments,    "divergent-arguments",    unsafe)                                    \
-  ROW(row_alignment,          "row-alignment",          warning)                                   \
-  ROW(pitch_multiple,         "pitch-multiple",         block_io_warning)                          \
-  ROW(narrow_surface,         "narrow-surface",         block_io_warning)                          \
-  ROW(tall_surface,           "tall-surface",           block_io_warning)                          \
-  ROW(clipping,               "clipping",               block_io_warning)                          \
-  ROW(checked_base_alignment, "checked-base-alignment", block_io_warning)                          \
-  ROW(single_row_alignment,   "single-row-alignment",   block_io_warning)
+  ROW(combination,             "combination",             error)                                   \
+  ROW(stride_multiple,         "stride-multiple",         error)                                   \
+  ROW(stride_max,              "stride-max",              unsafe)                                  \
+  ROW(stride_min,              "stride-min",              unsafe)                                  \
+  ROW(unit_stride,             "unit-stride",             error)                                   \
+  ROW(base_alignment,          "base-alignment",          error)                                   \
+  ROW(column_alignment,        "column-alignment",        error)                                   \
+  ROW(width_multiple,          "width-multiple",          error)                                   \
+  ROW(bounds,                  "bounds",                  unsafe)                                  \
+  ROW(sub_group_size,          "sub-group-size",          unsafe)                                  \
+  ROW(divergent_arguments,     "divergent-arguments",     unsafe)                                  \
+  ROW(row_alignment,           "row-alignment",           warning)                                 \
+  ROW(pitch_multiple,          "pitch-multiple",          block_io_warning)                        \
+  ROW(narrow_surface,          "narrow-surface",          block_io_warning)                        \
+  ROW(tall_surface,            "tall-surface",            block_io_warning)                        \
+  ROW(clipping,                "clipping",                block_io_warning)                        \
+  ROW(checked_base_alignment,  "checked-base-alignment",  block_io_warning)                        \
+  ROW(single_row_alignment,    "single-row-alignment",    block_io_warning)                        \
+  ROW(checked_height_multiple, "checked-height-multiple", block_io_warning)
 // clang-format on
 
 #define PYJM_DETAIL_ENUMERATOR(enumerator, ...) enumerator,
@@ -283,6 +284,11 @@ constexpr void judge_block_io(verdict &result, const access &call, extent tile) 
     result.judge(rule::checked_base_alignment, true, call.address % surface_alignment_bytes == 0);
     result.judge(rule::tall_surface, call.height.has_value(),
                  call.height.value_or(0) <= max_surface_height);
+    // Such a load packs rows into words as it reads them.
+    const int step = elements_per_word(call.type);
+    if (call.use == tile_use::b && call.layout == tile_layout::row_major && step > 1)
+      result.judge(rule::checked_height_multiple, call.height.has_value(),
+                   call.height.value_or(0) % step == 0);
   } else if (call.use == tile_use::accumulator && tile.rows == 1 && tile.cols == 64) {
     result.judge(rule::single_row_alignment, true, line_offset(call) == 0);
   } else {
