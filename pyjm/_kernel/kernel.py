@@ -23,7 +23,7 @@ from pyjm._kernel.signature import Passing, Signature
 from pyjm._kernel.staging import Staging
 from pyjm._kernel.translation import UserKernel
 from pyjm._rules.verdict import enforce
-from pyjm._sanitizer.module import checked_module
+from pyjm._sanitizer.module import Outcome, checked_module
 from pyjm._wording import shown
 
 _NAME = re.compile(r"(::)?[^\W\d]\w*(::\w+)*\s*(<[^;{}#\n\0]*>)?")
@@ -92,12 +92,16 @@ class Kernel:
             )
         except RuntimeError as error:
             raise DeviceError(f"{name} did not run on {target.device.name}: {error}") from None
-        enforce(outcome.verdict)
+        self._report(outcome)
         staging.write_back()
 
     def isa(self, arch: str = "pvc") -> KernelReport:
         """What `pyjm isa` reports: the native machine code for `arch`, without the checks."""
         return replace(self._kernel, checks=False).machine_code(profile_named(arch))
+
+    def _report(self, outcome: Outcome) -> None:
+        """Raises or warns. A jit kernel overrides this, to name the lines of its Python source."""
+        enforce(outcome.verdict, stacklevel=3)
 
     def _translate(self, target: Target) -> tuple[Source, Signature]:
         key = (target.arch, target.backend)

@@ -24,6 +24,7 @@ _ATTACH = "pyjm_detail_attach_log"
 class Outcome:
     verdict: Verdict
     operations: int
+    fault: Any  # the `python_fault` of <pyjm/checks/log.hpp>, which only jit kernels record
 
 
 def with_log(source: Source) -> Source:
@@ -70,7 +71,7 @@ class CheckedModule:
             self._log.read(raw[: offset_of("keys")])
             if log["recorded"]:
                 self._log.read(raw[offset_of("records") :], offset_of("records"))
-        return Outcome(verdict_of_log(log, profile_of(target)), operation_count(log))
+        return Outcome(verdict_of_log(log, profile_of(target)), operation_count(log), log["fault"])
 
 
 def checked_module(

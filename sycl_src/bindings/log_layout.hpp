@@ -86,6 +86,12 @@ template <> inline py::object layout_of<checks::allocation>() {
   return structure<owner>({PYJM_DETAIL_FIELD(begin), PYJM_DETAIL_FIELD(end)});
 }
 
+template <> inline py::object layout_of<checks::python_fault>() {
+  using owner = checks::python_fault;
+  return structure<owner>(
+      {PYJM_DETAIL_FIELD(kind), PYJM_DETAIL_FIELD(line), PYJM_DETAIL_FIELD(values)});
+}
+
 template <> inline py::object layout_of<checks::counter>() {
   using owner = checks::counter;
   return structure<owner>({PYJM_DETAIL_FIELD(operations)});
@@ -93,10 +99,11 @@ template <> inline py::object layout_of<checks::counter>() {
 
 template <> inline py::object layout_of<checks::log>() {
   using owner = checks::log;
-  return structure<owner>({PYJM_DETAIL_FIELD(counters), PYJM_DETAIL_FIELD(recorded),
-                           PYJM_DETAIL_FIELD(overflown), PYJM_DETAIL_FIELD(incomplete),
-                           PYJM_DETAIL_FIELD(allocations_used), PYJM_DETAIL_FIELD(keys),
-                           PYJM_DETAIL_FIELD(allocations), PYJM_DETAIL_FIELD(records)});
+  return structure<owner>({PYJM_DETAIL_FIELD(counters), PYJM_DETAIL_FIELD(fault),
+                           PYJM_DETAIL_FIELD(recorded), PYJM_DETAIL_FIELD(overflown),
+                           PYJM_DETAIL_FIELD(incomplete), PYJM_DETAIL_FIELD(allocations_used),
+                           PYJM_DETAIL_FIELD(keys), PYJM_DETAIL_FIELD(allocations),
+                           PYJM_DETAIL_FIELD(records)});
 }
 
 #undef PYJM_DETAIL_FIELD

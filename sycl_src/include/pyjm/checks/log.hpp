@@ -46,6 +46,13 @@ struct record {
   char file[file_name_bytes];
 };
 
+// The first thing in a @pyjm.jit kernel for which Python would raise an exception.
+struct python_fault {
+  std::uint64_t kind; // 0 if there is none
+  std::int64_t line;
+  std::int64_t values[6];
+};
+
 // A free entry has `end` 0.
 struct allocation {
   std::uint64_t begin, end;
@@ -65,6 +72,7 @@ struct counter {
 // `keys`, and `records` only if there are any.
 struct log {
   counter counters[counter_count];
+  python_fault fault;
   std::uint64_t recorded;   // records written
   std::uint64_t overflown;  // the rules broken by violations that found no free record
   std::uint64_t incomplete; // not 0: some memory is missing from `allocations`
