@@ -16,6 +16,8 @@ from ._kernel.arguments import LocalMemory as LocalMemory
 from ._kernel.kernel import Kernel as Kernel
 from ._matmul.matmul import matmul as matmul
 from ._matmul.ragged import ragged_matmul as ragged_matmul
+from ._models.check import check_model as check_model
+from ._models.verdict import ModelVerdict as ModelVerdict
 from ._rules.check import check as check
 from ._rules.check import padded_stride as padded_stride
 from ._rules.verdict import Finding as Finding

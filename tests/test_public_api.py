@@ -16,7 +16,7 @@ from pyjm._cli.main import _COMMANDS
 PROMISED = Path(__file__).with_name("public_api.txt")
 MANUAL = "".join(page.read_text() for page in (Path(__file__).parents[1] / "docs").glob("*.md"))
 RESULTS = ("Array", "GroupScan", "Packed", "Subarrays", "Tile")  # only pyjm makes these
-RESULTS += ("testing.Buffer", "testing.Device")
+RESULTS += ("ModelVerdict", "testing.Buffer", "testing.Device")
 
 
 def parameters(function):

@@ -394,6 +394,21 @@ def missing_mad(profile: Profile, types: MadTypes, m: int, n: int, k: int) -> Fi
     return _finding(Rule.COMBINATION, *explain_mad(profile, types, m, n, k))
 
 
+def no_tile_type(profile: Profile, dtype_name: str) -> Finding:
+    operands = ", ".join(dict.fromkeys(row.a for row in profile.combinations))
+    return _finding(
+        Rule.COMBINATION,
+        f"no tile holds {dtype_name}.",
+        f"Convert it first: {profile.name} multiplies {operands}.",
+    )
+
+
+def mixed_operands(profile: Profile, a: str, b: str) -> Finding:
+    return _finding(
+        Rule.COMBINATION, f"{profile.name} has no mad of {a} × {b}.", "Convert both to one type."
+    )
+
+
 # Findings that only the checks inside a kernel make.
 
 

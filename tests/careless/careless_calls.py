@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+import torch
 from helpers import BF16, small_integers
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -50,6 +51,10 @@ def _checked(verdict, dtype, stride, address, **_):
 def _array_checked(verdict, array, **_):
     if array.size and (array.ctypes.data % 4 or max(array.strides[-2:]) % 8):
         assert not verdict.ok
+
+
+def _model_checked(verdict, **_):
+    assert [product.result.padded_size for product in verdict.products] == [48]
 
 
 def _padded(stride, dtype, cols, **_):
@@ -211,6 +216,11 @@ def public_calls(target):
     return {
         "check": Call(pyjm.check, lambda: numbers | judged | {"layout": "row_major"}, _checked),
         "check_array": Call(pyjm.check_array, lambda: {"array": memory()} | judged, _array_checked),
+        "check_model": Call(
+            lambda model, arch: pyjm.check_model(model, torch.ones(8, 32), arch=arch),
+            lambda: {"model": torch.nn.Linear(32, 33), "arch": "pvc"},
+            _model_checked,
+        ),
         "padded_stride": Call(
             pyjm.padded_stride, lambda: {"dtype": "bf16", "cols": 5, "arch": "pvc"}, _padded
         ),
