@@ -9,6 +9,7 @@ from typing import Any, cast
 import pyjm
 from pyjm._devices.backends import BACKENDS
 from pyjm._devices.target import Target
+from pyjm._interruption import Interruption
 from pyjm._simulator.driver_reports import DEVICE_NAME
 from pyjm.testing import Case
 
@@ -18,7 +19,6 @@ from ..plugin.catalogue import Catalogue
 from ..plugin.plan import Plan, Settings
 from ..reports.expectations import Expectations
 from ..reports.model import FAILURES, Record, Report
-from ..runner.interruption import Interruption
 from ..runner.results import STILL_RUNNING, Results
 from ..runner.session import environment, run_plan
 from . import cases

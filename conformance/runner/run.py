@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pyjm._compiler import cache
 from pyjm._compiler.disk_space import disk_full_error, is_disk_full
+from pyjm._interruption import Interruption
 from pyjm._simulator.driver_reports import DEVICE_NAME
 
 from ..dump.writer import Dumped, Dumper
@@ -25,7 +26,6 @@ from ..reports.expectations import Expectations
 from ..reports.journal import Journal
 from ..reports.model import Device, EmptyCell, Report, Shard, selection_digest
 from . import compile_only
-from .interruption import Interruption
 from .progress import shown_progress
 from .reproduce import command_for
 from .results import STILL_RUNNING, Results

@@ -15,6 +15,7 @@ import pytest
 from xdist.workermanage import WorkerController
 
 from pyjm._compiler.disk_space import disk_full_error, is_disk_full, require_disk_space
+from pyjm._interruption import STOP_SIGNALS
 from pyjm._testing.cases import Case
 
 from ..plugin.execute import record_of
@@ -22,7 +23,6 @@ from ..plugin.plan import Plan
 from ..plugin.workspace import Failure, Step, StepKind, WorkerFiles, Workspace
 from ..reports.json_format import decode
 from ..reports.model import Record, Stage
-from .interruption import STOP_SIGNALS
 from .results import Results
 from .scheduler import BatchScheduler, device_of
 from .worker import RECORD_PROPERTY, STOP_PROPERTY

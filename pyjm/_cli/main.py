@@ -11,6 +11,7 @@ from collections.abc import Sequence
 import pyjm
 from pyjm._cli.parser import Parser
 from pyjm._errors import CompileError, DeviceError
+from pyjm._interruption import signal_behind
 from pyjm._wording import suggestion
 
 _COMMANDS = {
@@ -71,8 +72,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         for descriptor in (1, 2):  # Python flushes both as it ends
             os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
         return 128 + signal.SIGPIPE
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
+    except KeyboardInterrupt as interrupt:
+        return 128 + signal_behind(interrupt)
     except (DeviceError, CompileError, ValueError, TypeError, OSError) as error:
         print(f"pyjm: {error}", file=sys.stderr)
         return 1 if isinstance(error, DeviceError | CompileError) else 2

@@ -6,10 +6,15 @@ from typing import Self
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
+def signal_behind(interrupt: KeyboardInterrupt) -> int:
+    return int(interrupt.args[0]) if interrupt.args else signal.SIGINT
+
+
 class Interruption:
     """While it is entered and armed, each of them raises KeyboardInterrupt."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, only_once: bool = False) -> None:
+        self._only_once = only_once
         self.signal: int = signal.SIGINT
         self.is_armed = True
 
@@ -28,4 +33,5 @@ class Interruption:
     def _receive(self, number: int, _: object) -> None:
         if self.is_armed:
             self.signal = number
-            raise KeyboardInterrupt
+            self.is_armed = not self._only_once
+            raise KeyboardInterrupt(number)
