@@ -29,6 +29,7 @@ namespace precision = matrix::precision;
 #elif !defined(PYJM_DETAIL_HAS_DPCPP_NAMES)
 #define PYJM_DETAIL_HAS_DPCPP_NAMES
 
+#include <pyjm/cpu_block_io.hpp>
 #include <pyjm/matrix.hpp>
 
 // What DPC++'s header brings with it, and programs that include nothing else rely on.
