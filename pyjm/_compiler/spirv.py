@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 KERNEL_PREFIX = "__sycl_kernel_"
 
-_MAGIC = struct.pack("<I", 0x07230203)
+MAGIC = struct.pack("<I", 0x07230203)
 _HEADER_WORDS = 5
 _OP_ENTRY_POINT = 15
 _OP_EXECUTION_MODE = 16
@@ -31,7 +31,7 @@ def symbol_of(kernel: str) -> str:
 
 
 def require_whole(module: bytes) -> None:
-    for _ in _instructions(module):
+    for _ in instructions(module):
         pass
 
 
@@ -50,13 +50,13 @@ def annotations(module: bytes, name: str) -> list[str]:
     """The texts that a kernel's properties attach to it."""
     wanted = [_entry_ids(module)[name], _USER_SEMANTIC]
     decorations = _declarations(module, _OP_DECORATE)
-    return [_string(words[2:]) for words in decorations if words[:2].tolist() == wanted]
+    return [string_in(words[2:]) for words in decorations if words[:2].tolist() == wanted]
 
 
 def unresolved_imports(module: bytes) -> list[str]:
     """Device library functions that the module calls but does not define."""
     names = (
-        _string(decoration[2:])
+        string_in(decoration[2:])
         for decoration in _declarations(module, _OP_DECORATE)
         if len(decoration) > 3 and (decoration[1], decoration[-1]) == (_LINKAGE_ATTRIBUTES, _IMPORT)
     )
@@ -82,7 +82,7 @@ def specialised(module: bytes, values: Mapping[int, bytes]) -> bytes:
     """With these as the defaults of its specialisation constants."""
     numbers = _specialisation_numbers(module)
     parts = [module[: 4 * _HEADER_WORDS]]
-    for opcode, words in _instructions(module):
+    for opcode, words in instructions(module):
         operands = words.tobytes()
         is_constant = _OP_SPEC_CONSTANT_TRUE <= opcode <= _OP_SPEC_CONSTANT
         value = values.get(numbers.get(words[1], -1)) if is_constant else None
@@ -106,7 +106,7 @@ def with_vec_type_hint(module: bytes, lanes: int) -> bytes:
         for entry in _entry_ids(module).values()
     )
     position = end_of_entries = 4 * _HEADER_WORDS
-    for opcode, operands in _instructions(module):
+    for opcode, operands in instructions(module):
         position += 4 + operands.nbytes
         if opcode == _OP_ENTRY_POINT:
             end_of_entries = position
@@ -120,27 +120,27 @@ def _specialisation_numbers(module: bytes) -> dict[int, int]:
 
 def _entry_ids(module: bytes) -> dict[str, int]:
     return {
-        _string(entry[2:]).removeprefix(KERNEL_PREFIX): entry[1]
+        string_in(entry[2:]).removeprefix(KERNEL_PREFIX): entry[1]
         for entry in _declarations(module, _OP_ENTRY_POINT)
         if len(entry) > 2
     }
 
 
-def _string(words: memoryview) -> str:
+def string_in(words: memoryview) -> str:
     return words.tobytes().partition(b"\0")[0].decode(errors="replace")
 
 
 def _declarations(module: bytes, wanted: int) -> Iterator[memoryview]:
     """The operands of each such instruction before the first function."""
-    for opcode, operands in _instructions(module):
+    for opcode, operands in instructions(module):
         if opcode == _OP_FUNCTION:
             return
         if opcode == wanted:
             yield operands
 
 
-def _instructions(module: bytes) -> Iterator[tuple[int, memoryview]]:
-    if not module.startswith(_MAGIC) or len(module) % 4:
+def instructions(module: bytes) -> Iterator[tuple[int, memoryview]]:
+    if not module.startswith(MAGIC) or len(module) % 4:
         raise ValueError("this is no SPIR-V module: it must be 32-bit words, from 0x07230203 on.")
     words, start = memoryview(module).cast("I"), _HEADER_WORDS
     while start < len(words):

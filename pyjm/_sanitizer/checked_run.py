@@ -6,11 +6,18 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pyjm._hardware.profiles import Profile
+from pyjm._interruption import Interruption
 from pyjm._sanitizer.stock_program import Program, Run
 from pyjm._wording import counted
 
 # Flags of a build for real hardware. The program has to reach the CPU device as SPIR-V.
-_TARGET_FLAGS = ("-fsycl-targets=", "-Xsycl-target-backend", "--offload-arch=", "-Xs")
+_TARGET_FLAGS = (
+    "-fsycl-targets=",
+    "-Xsycl-target-backend",
+    "--offload-arch=",
+    "-Xs",
+    "-ftarget-compile-fast",
+)
 _FLAGS_WITH_A_VALUE = ("-Xsycl-target-backend", "-Xs", "-o")
 _FLAGS_THAT_DO_NOT_LINK = ("-c", "-E", "-S", "-fsyntax-only", "-shared")
 
@@ -34,7 +41,8 @@ def flags_for_the_cpu(flags: Sequence[str]) -> tuple[list[str], list[str]]:
 
 def build_and_run(flags: Sequence[str], profile: Profile, arguments: Sequence[str]) -> Run:
     """The first of `flags` is the program's source, and `arguments` are the program's own."""
-    with tempfile.TemporaryDirectory(prefix="pyjm-run-") as folder:
+    # `timeout` sends its signal twice, and the second must not cut the clean-up short.
+    with Interruption(only_once=True), tempfile.TemporaryDirectory(prefix="pyjm-run-") as folder:
         executable = Path(folder, Path(flags[0]).stem)
         return Program(flags, profile, executable).run(arguments)
 
@@ -43,6 +51,8 @@ def summary_lines(run: Run, profile: Profile) -> Iterator[str]:
     verdict = run.verdict
     if verdict.errors or verdict.warnings:
         yield str(verdict)
+    if run.failed_build:
+        yield f"pyjm: {run.failed_build}"
     if run.status < 0:
         yield f"pyjm: the program was killed ({signal.strsignal(-run.status)})"
     elif run.status:

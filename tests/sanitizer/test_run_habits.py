@@ -42,6 +42,9 @@ def test_real_programs_work_as_they_are(icpx):
         ],
         "is_pvc": 1,
         "sub_group_sizes": [16, 32],
+        "is_a_gpu": [1] * 7,
+        "is_another_kind": [0] * 3,
+        "limits": [1024, 1024, 128 << 10],
         "asked_size": 16,
         "buffers": A @ B + C,
         "blocked_bf16": A @ B,
@@ -50,6 +53,7 @@ def test_real_programs_work_as_they_are(icpx):
         "property_size": 32,
         "row_sums": C[:8, :16].sum(axis=1),
         "extension": np.pad(edge + C[:8, :16], ((0, 0), (0, 16))),
+        "block_io": operand(16, 16, 0) * np.arange(16)[:, None],
     }
     printed = {name: values for name, *values in map(str.split, done.stdout.splitlines())}
     assert printed.keys() == expected.keys()
@@ -64,13 +68,26 @@ def test_the_programs_compile_with_stock_icpx(icpx, name, tmp_path):
 
 
 @pytest.mark.slow
-def test_another_profile_has_its_own_sub_group_size_and_combinations(icpx, capfd):
-    assert main(["run", "--arch", "dg2", str(PROGRAMS / "habits.cpp")]) == 1
+@pytest.mark.parametrize(
+    ("level", "refusal"),
+    [
+        ("-O2", "other_profiles.cpp:9: joint_matrix_fill: dg2 has no 8×16 fp32 accumulator tile"),
+        ("-O0", "[combination]: dg2 has no 8×16 fp32 accumulator tile"),
+    ],
+)
+def test_another_gpu_has_its_own_sub_group_size_and_combinations(icpx, capfd, level, refusal):
+    assert main(["run", "--arch", "dg2", str(PROGRAMS / "other_profiles.cpp"), level]) == 134
     printed = capfd.readouterr()
-    assert "asked_size 8\n" in printed.out
-    assert "is_pvc 0\n" in printed.out
-    assert "dg2 has no 8×16 fp32 accumulator tile" in printed.err
+    assert printed.out == "lanes 8, is_pvc 0, is_gpu 1, intel_gpu 1\n"
     assert "the sub-group size is 32, and dg2 needs 8" in printed.err
+    assert refusal in printed.err
+    assert ("Build with -O2 to see the line" in printed.err) == (level == "-O0")
+
+
+@pytest.mark.slow
+def test_under_a_cpus_profile_the_device_stays_a_cpu(icpx, capfd):
+    assert main(["run", "--arch", "spr", str(PROGRAMS / "other_profiles.cpp"), "--strict"]) == 0
+    assert capfd.readouterr().out == "lanes 16, is_pvc 0, is_gpu 0, intel_gpu 0\n"
 
 
 @pytest.mark.parametrize("compiler", ["", "/no/such/icpx"])

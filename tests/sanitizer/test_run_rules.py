@@ -1,8 +1,11 @@
 """Each rule, broken by a stock program and caught at its line, and a neighbour that is not."""
 
 import functools
+import signal
+import tempfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from pyjm import _cxx_rules
@@ -103,6 +106,55 @@ def test_a_rule_is_caught_at_its_line(program, rule, comment, outside, inside, w
     assert kept.operations > 0
 
 
+@pytest.mark.parametrize("in_place", [0, 1])
+def test_a_buffer_does_not_have_its_host_arrays_alignment(program, capfd, in_place):
+    """The same 36 bytes are a finding when the kernel adds them."""
+    run = program.run(["host_array", "stride=16", "skew=9", f"in_place={in_place}"])
+    assert (run.status, run.verdict.errors, run.verdict.warnings) == (0, (), ())
+    array = np.array(capfd.readouterr().out.split()[1:], float)
+    np.testing.assert_array_equal(array, [1] * 128 + [0] * 128)
+
+    shifted = program.run(["host_array", "stride=16", "offset=9", f"in_place={in_place}"])
+    assert [finding.rule for finding in shifted.verdict.warnings] == ["clipping"]
+
+
+@pytest.mark.parametrize(("is_taken", "calls"), [(0, 1), (1, 3)])
+def test_generic_code_may_name_any_use_with_any_layout(program, is_taken, calls):
+    run = program.run(["generic", f"row={is_taken}"])
+    assert (run.status, str(run.verdict), run.operations) == (0, "legal", 4 * calls)
+
+
+@pytest.mark.parametrize(
+    ("too_large", "largest", "words"),
+    [
+        ("regular lanes=2048", "regular lanes=1024", "cannot exceed {1024, 1024, 1024}"),
+        ("local_memory size=131073", "local_memory size=131072", "and pvc has 131072"),
+    ],
+)
+def test_a_launch_has_the_profiles_limits(program, capfd, too_large, largest, words):
+    refused = program.run(too_large.split())
+    assert (refused.status, refused.operations) == (-signal.SIGABRT, 0)
+    assert words in capfd.readouterr().err
+    assert program.run(largest.split()).status == 0
+
+
+def test_a_program_may_catch_kernel_not_supported(program, capfd):
+    run = program.run(["optional", "submits=1"])
+    assert capfd.readouterr().out == "compatible 0\nnot_supported 1\nhas_run 0\n"
+    assert checked_run.exit_status(run, strict=False) == 0
+    (warning,) = run.verdict.warnings
+    assert f":{line_of('optional')}: joint_matrix_fill: pvc has no 16×8 fp16 B" in warning.message
+    assert "caught the exception" in warning.fix
+
+    assert str(program.run(["optional"]).verdict) == "legal"  # it only asks
+
+
+def test_a_function_that_the_cpu_device_lacks_is_named(program):
+    lines = list(checked_run.summary_lines(program.run(["gpu_only"]), program.profile))
+    assert "lacks __builtin_IB_get_simd_id" in lines[0]
+    assert "pyjm simulate" in lines[0]
+
+
 @pytest.mark.parametrize(
     ("words", "status", "last_words"),
     [
@@ -112,12 +164,26 @@ def test_a_rule_is_caught_at_its_line(program, rule, comment, outside, inside, w
         ("--strict -- regular stride=36", 1, "0 errors, 1 warning"),
         ("-- regular stride=66 status=7", 7, "1 error"),
         ("-- regular stride=66 abort=1", 134, "1 error"),
-        ("-- regular stride=66 interrupt=1", 130, "1 error"),
+        ("-- regular stride=66 interrupt=2", 130, "1 error"),
+        ("-- regular stride=66 interrupt=15", 143, "1 error"),
+        ("-- regular stride=66 interrupt=1", 129, "1 error"),
         ("-- nothing --strict=0", 0, "0 matrix operations"),
     ],
 )
-def test_exit_status_and_last_line(program, monkeypatch, capfd, words, status, last_words):
+def test_exit_status_and_last_line(
+    program, monkeypatch, tmp_path, capfd, words, status, last_words
+):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setattr(checked_run, "Program", lambda *_: program)  # spares the same build
     assert main(["run", str(SOURCE), *words.split()]) == status
     # With its space, so that 10 does not pass for 0.
     assert f" {last_words}" in capfd.readouterr().err.splitlines()[-1]
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.fixture(autouse=True)
+def _hears_a_hangup():
+    """Under nohup, `pyjm run` would rightly go on."""
+    previous = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, previous)

@@ -7,11 +7,12 @@
 // between compilers.
 #define CL_TARGET_OPENCL_VERSION 300
 
+#include "interpose.hpp"
+
 #include <pyjm/checks/log.hpp>
 #include <pyjm/rules/access.hpp>
 
 #include <CL/cl_ext.h>
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -26,6 +27,7 @@
 namespace {
 
 namespace checks = pyjm::detail::checks;
+using pyjm::run::next;
 
 checks::log &the_log() {
   return *reinterpret_cast<checks::log *>(PYJM_DETAIL_LOG_ADDRESS);
@@ -76,10 +78,6 @@ void forget(const void *pointer, std::size_t bytes = 0) {
     entry.end = 0;
     return;
   }
-}
-
-template <typename Function> Function *next(const char *name) {
-  return reinterpret_cast<Function *>(dlsym(RTLD_NEXT, name));
 }
 
 // A GPU's allocations start on a cache line, and no verdict should depend on this heap's luck.

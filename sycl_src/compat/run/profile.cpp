@@ -1,13 +1,13 @@
 // Linked into a program by `pyjm run`: the device answers queries as the profile's hardware would.
-//
-// The dynamic linker prefers a program's definitions to a library's, so these replace the SYCL
-// runtime's without a change to the program's source.
+// These are the answers that the SYCL runtime works out itself. gpu.cpp has those from the driver.
+#ifndef __SYCL_DEVICE_ONLY__
+
+#include "interpose.hpp"
+
 #include <pyjm/config.hpp>
 #include <pyjm/rules/combinations.hpp>
 
 #include <sycl/device.hpp>
-
-#include <dlfcn.h>
 
 namespace {
 
@@ -59,18 +59,31 @@ constexpr syclex::architecture profile_architecture() {
 
 } // namespace
 
-namespace sycl {
-inline namespace _V1 {
+namespace pyjm::run {
 
-template <>
-std::vector<syclex::matrix::combination>
-device::get_info_impl<syclex::info::device::matrix_combinations>() const {
+// The runtime asks this member of a private class when it decides whether to refuse a kernel.
+std::vector<syclex::matrix::combination> combinations() __asm__(
+    "_ZNK4sycl3_V16detail11device_impl8get_infoINS0_3ext6oneapi12experimental4info6device"
+    "19matrix_combinationsEEENT_11return_typeEv");
+
+std::vector<syclex::matrix::combination> combinations() {
   std::vector<syclex::matrix::combination> records;
   for (const auto &[shape, types] : rules::combinations(engine))
     records.push_back({largest(shape.m), largest(shape.n), largest(shape.k), exact(shape.m),
                        exact(shape.n), exact(shape.k), matrix_type_of(types.a),
                        matrix_type_of(types.b), matrix_type_of(types.c), matrix_type_of(types.d)});
   return records;
+}
+
+} // namespace pyjm::run
+
+namespace sycl {
+inline namespace _V1 {
+
+template <>
+std::vector<syclex::matrix::combination>
+device::get_info_impl<syclex::info::device::matrix_combinations>() const {
+  return pyjm::run::combinations();
 }
 
 template <> syclex::architecture device::get_info_impl<syclex::info::device::architecture>() const {
@@ -88,19 +101,32 @@ bool device::ext_oneapi_architecture_is(syclex::architecture arch) {
   return arch == profile_architecture();
 }
 
+bool device::ext_oneapi_architecture_is(syclex::arch_category category) {
+  if (rules::is_amx(engine)) return false; // every category is one of GPUs
+  using syclex::arch_category;
+  return category ==
+         (rules::is_nvidia(engine) ? arch_category::nvidia_gpu : arch_category::intel_gpu);
+}
+
 bool device::has(aspect wanted) const {
   if (wanted == aspect::ext_intel_matrix) return !rules::is_nvidia(engine);
   // The bounds check knows USM allocations and buffers, and no other memory.
   if (wanted == aspect::usm_system_allocations) return false;
-  static const auto original = reinterpret_cast<bool (*)(const device *, aspect)>(
-      dlsym(RTLD_NEXT, "_ZNK4sycl3_V16device3hasENS0_6aspectE"));
+  static auto *const original =
+      pyjm::run::next<bool(const device *, aspect)>("_ZNK4sycl3_V16device3hasENS0_6aspectE");
   return original(this, wanted);
 }
 
-// The CPU device is the only one in sight, and it stands in for the GPU.
+// There is only one device, and it serves a program that insists on either kind.
 int gpu_selector_v(const device & /*candidate*/) {
+  return 1;
+}
+
+int cpu_selector_v(const device & /*candidate*/) {
   return 1;
 }
 
 } // namespace _V1
 } // namespace sycl
+
+#endif

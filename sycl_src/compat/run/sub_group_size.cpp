@@ -4,10 +4,11 @@
 // So the size is written into each SPIR-V module on its way to the driver.
 #define CL_TARGET_OPENCL_VERSION 300
 
+#include "interpose.hpp"
+
 #include <pyjm/config.hpp>
 
 #include <CL/cl.h>
-#include <dlfcn.h>
 
 #include <cstring>
 #include <set>
@@ -55,7 +56,7 @@ void give_default_size(words &module) {
 cl_program clCreateProgramWithIL(cl_context context, const void *il, std::size_t length,
                                  cl_int *errcode_ret) {
   static auto *const original =
-      reinterpret_cast<decltype(&clCreateProgramWithIL)>(dlsym(RTLD_NEXT, "clCreateProgramWithIL"));
+      pyjm::run::next<decltype(clCreateProgramWithIL)>("clCreateProgramWithIL");
   words module(length / sizeof(std::uint32_t));
   std::memcpy(module.data(), il, module.size() * sizeof(std::uint32_t));
   give_default_size(module);

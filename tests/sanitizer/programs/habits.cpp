@@ -4,6 +4,8 @@
 
 #include "harness.hpp"
 
+#include <sycl/ext/intel/experimental/grf_size_properties.hpp>
+
 constexpr std::size_t M = 32, N = 64, K = 64;
 
 void queries(const sycl::device &device) {
@@ -19,6 +21,28 @@ void queries(const sycl::device &device) {
   std::printf("\nis_pvc %d\n", is_pvc);
   const auto sizes = device.get_info<sycl::info::device::sub_group_sizes>();
   print("sub_group_sizes", sizes.data(), sizes.size());
+}
+
+// The ways to look for a GPU, and the limits that programs size their launches by.
+void gpu_queries(sycl::device device) {
+  using sycl::info::device_type;
+  const std::size_t found[] = {sycl::device::get_devices(device_type::gpu).size(),
+                               device.get_platform().get_devices(device_type::gpu).size(),
+                               device.is_gpu(),
+                               device.has(sycl::aspect::gpu),
+                               device.get_info<sycl::info::device::device_type>() ==
+                                   device_type::gpu,
+                               device.ext_oneapi_architecture_is(syclex::arch_category::intel_gpu),
+                               sycl::aspect_selector(sycl::aspect::gpu)(device) >= 0};
+  print("is_a_gpu", found, std::size(found));
+  const std::size_t others[] = {
+      sycl::device::get_devices(device_type::cpu).size(), device.is_cpu(),
+      device.ext_oneapi_architecture_is(syclex::arch_category::nvidia_gpu)};
+  print("is_another_kind", others, std::size(others));
+  const std::size_t limits[] = {device.get_info<sycl::info::device::max_work_group_size>(),
+                                device.get_info<sycl::info::device::max_work_item_sizes<3>>()[0],
+                                device.get_info<sycl::info::device::local_mem_size>()};
+  print("limits", limits, std::size(limits));
 }
 
 // Buffers and accessors, a 2-D range with several sub-groups, and a size asked of the kernel.
@@ -138,7 +162,8 @@ struct staged_kernel {
   }
 
   auto get(syclex::properties_tag /*tag*/) const {
-    return syclex::properties{syclex::sub_group_size<32>};
+    return syclex::properties{syclex::sub_group_size<32>,
+                              sycl::ext::intel::experimental::grf_size<256>};
   }
 };
 
@@ -187,10 +212,29 @@ void ownership(sycl::queue &queue) {
   print("extension", narrow, 8 * 32);
 }
 
+// Block reads and writes of 16 elements a lane, which a GPU has and the CPU's driver lacks.
+void block_io(sycl::queue &queue) {
+  const half *source = shared(queue, operand<half>(16, 16, 0));
+  half *dest = shared(queue, std::vector<half>(16 * 16));
+  const auto scale_rows = [=](sycl::nd_item<1> item) {
+    const sub_group group = item.get_sub_group();
+    const syclex::properties as_block{syclex::data_placement_striped, syclex::full_group,
+                                      syclex::alignment<16>};
+    half column[16];
+    const sycl::span<half, 16> values(column);
+    syclex::group_load(group, global<decorated::yes>(source).get(), values, as_block);
+    for (int row = 0; row < 16; ++row) column[row] *= row;
+    syclex::group_store(group, values, global<decorated::yes>(dest).get(), as_block);
+  };
+  queue.parallel_for(sycl::nd_range<1>(16, 16), scale_rows).wait();
+  print("block_io", dest, 16 * 16);
+}
+
 int main() {
   sycl::queue queue(sycl::gpu_selector_v);
   if (!queue.get_device().has(sycl::aspect::ext_intel_matrix)) return 0;
   queries(sycl::device(sycl::aspect_selector(sycl::aspect::ext_intel_matrix)));
+  gpu_queries(sycl::device(sycl::cpu_selector_v));
   buffers(queue);
   blocked<unsigned short, float, 16>(queue, "blocked_bf16",
                                      bf16_bits(queue, operand<bfloat16>(M, K, 0)),
@@ -200,4 +244,5 @@ int main() {
                                          shared(queue, operand<std::int8_t>(K, N, 1)));
   staged(queue);
   ownership(queue);
+  block_io(queue);
 }

@@ -32,8 +32,7 @@ template <typename B> void multiply(sub_group group) {
   joint_matrix_mad(group, c, a, b, c); // mad
 }
 
-void from_buffer(sycl::queue &queue, std::size_t size, const given &in) {
-  sycl::buffer<float> buffer(size);
+void to_buffer(sycl::queue &queue, sycl::buffer<float> buffer, const given &in) {
   queue.submit([&](sycl::handler &handler) {
     const sycl::accessor out(buffer, handler, sycl::write_only);
     handler.parallel_for(sycl::nd_range<1>(16, 16), [=](sycl::nd_item<1> item) {
@@ -44,6 +43,63 @@ void from_buffer(sycl::queue &queue, std::size_t size, const given &in) {
     });
   });
 }
+
+// The host array starts `skew` elements past a cache line.
+void to_host_array(sycl::queue &queue, std::size_t skew, bool in_place, const given &in) {
+  alignas(64) static float array[512];
+  const sycl::property_list use_host_ptr{sycl::property::buffer::use_host_ptr()};
+  to_buffer(queue, {array + skew, 256, in_place ? use_host_ptr : sycl::property_list()}, in);
+  print("array", array + skew, 256);
+}
+
+// Generic code, which names an accumulator with a layout and an A without one.
+template <layout Layout> void fill_generically(sub_group group, bool is_taken) {
+  accumulator<float, 8, 16> c;
+  joint_matrix_fill(group, c, 0);
+  if (!is_taken) return;
+  joint_matrix<sub_group, float, use::accumulator, 8, 16, Layout> with_layout;
+  joint_matrix<sub_group, bfloat16, use::a, 8, 16> without_layout;
+  joint_matrix_copy(group, c, with_layout);
+  joint_matrix_copy(group, c, without_layout);
+}
+
+void use_local_memory(sycl::queue &queue, std::size_t bytes) {
+  queue.submit([&](sycl::handler &handler) {
+    const sycl::local_accessor<char> first(64, handler), second(bytes - 64, handler);
+    handler.parallel_for(sycl::nd_range<1>(16, 16), [=](sycl::nd_item<1> item) {
+      first[item.get_local_id(0)] = second[item.get_local_id(0)] = 1;
+    });
+  });
+  queue.wait();
+}
+
+// A program may ask first, or try, and then do without a kernel that the device refuses.
+class optional_kernel;
+void try_optional_kernel(sycl::queue &queue, bool submits) {
+  std::printf("compatible %d\n", sycl::is_compatible<optional_kernel>(queue.get_device()));
+  if (!submits) return;
+  int *has_run = shared(queue, std::vector<int>{0});
+  try {
+    queue.parallel_for<optional_kernel>(sycl::nd_range<1>(16, 16), [=](sycl::nd_item<1> item) {
+      *has_run = 1;
+      joint_matrix<sub_group, half, use::b, 16, 8, layout::row_major> b;
+      joint_matrix_fill(item.get_sub_group(), b, 0); // optional
+    });
+  } catch (const sycl::exception &error) {
+    std::printf("not_supported %d\n", error.code() == sycl::errc::kernel_not_supported);
+  }
+  queue.wait();
+  print("has_run", has_run, 1);
+}
+
+// Only Intel's GPU compiler has this function.
+#ifdef __SYCL_DEVICE_ONLY__
+extern "C" SYCL_EXTERNAL unsigned __builtin_IB_get_simd_id();
+#else
+unsigned __builtin_IB_get_simd_id() {
+  return 0;
+}
+#endif
 
 int main(int argc, char **argv) {
   std::map<std::string, std::size_t> values{{"stride", 32}, {"size", 4096}, {"height", 8},
@@ -101,9 +157,16 @@ int main(int argc, char **argv) {
     });
   if (form == "mad_mixed") launch(queue, in, [](sub_group group) { multiply<half>(group); });
   if (form == "mad") launch(queue, in, [](sub_group group) { multiply<bfloat16>(group); });
-  if (form == "buffer") from_buffer(queue, values["size"], in);
+  if (form == "buffer") to_buffer(queue, sycl::buffer<float>(values["size"]), in);
+  if (form == "host_array") to_host_array(queue, values["skew"], values["in_place"] != 0, in);
+  if (form == "generic")
+    launch(queue, in, [=](sub_group group) { fill_generically<layout::row_major>(group, in.row); });
+  if (form == "local_memory") use_local_memory(queue, values["size"]);
+  if (form == "optional") try_optional_kernel(queue, values["submits"] != 0);
+  if (form == "gpu_only") launch(queue, in, [=](sub_group) { *wide = __builtin_IB_get_simd_id(); });
   if (values["abort"] != 0) std::abort();
   alarm(60); // where the tests run with SIGINT ignored, the pause would never end
-  if (values["interrupt"] != 0 && kill(getppid(), SIGINT) == 0) pause();
+  if (values["interrupt"] != 0 && kill(getppid(), static_cast<int>(values["interrupt"])) == 0)
+    pause();
   return static_cast<int>(values["status"]);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pyjm/address.hpp>
+#include <pyjm/checks/requirements.hpp>
 #include <pyjm/checks/site.hpp>
 #include <pyjm/tile/joint_matrix.hpp>
 #include <pyjm/tile/pointers.hpp>
@@ -32,6 +33,7 @@ PYJM_INLINE bool may_load(call_site site, Group group,
                           Pointer source, std::size_t stride, layout given, Place... place) {
   require_layout<Use, Layout>();
   require_source<T, Pointer>();
+  PYJM_DETAIL_REQUIRE(require_tile<operation::load>(site, tile));
   return PYJM_DETAIL_ASK(
       inspect_access<operation::load>(site, group, tile, source, stride, given, place...));
 }
@@ -43,6 +45,7 @@ PYJM_INLINE bool may_store(call_site site, Group group,
                            Pointer dest, std::size_t stride, layout given, Place... place) {
   require_layout<Use, Layout>();
   require_destination<T, Pointer>();
+  PYJM_DETAIL_REQUIRE(require_tile<operation::store>(site, tile));
   return PYJM_DETAIL_ASK(
       inspect_access<operation::store>(site, group, tile, dest, stride, given, place...));
 }
@@ -50,16 +53,19 @@ PYJM_INLINE bool may_store(call_site site, Group group,
 template <typename Ta, typename Tb, typename Tc, typename Td, std::size_t M, std::size_t N,
           std::size_t K, typename Group>
 PYJM_INLINE bool may_multiply(call_site site, Group group) {
+  PYJM_DETAIL_REQUIRE(require_mad<Ta, Tb, Tc, Td, M, N, K>(site));
   return PYJM_DETAIL_ASK(inspect_mad<Ta, Tb, Tc, Td, M, N, K>(site, group));
 }
 
 template <operation Operation, typename Group, typename... Tiles>
-PYJM_INLINE bool may_use(call_site site, Group group, const Tiles &...) {
+PYJM_INLINE bool may_use(call_site site, Group group, const Tiles &...tiles) {
+  PYJM_DETAIL_REQUIRE(require_tiles<Operation>(site, tiles...));
   return PYJM_DETAIL_ASK(inspect_tiles<Operation, Tiles...>(site, group));
 }
 
 template <typename Group, typename Tile>
-PYJM_INLINE bool may_fill(call_site site, Group group, const Tile &, window limits) {
+PYJM_INLINE bool may_fill(call_site site, Group group, const Tile &tile, window limits) {
+  PYJM_DETAIL_REQUIRE(require_tile<operation::fill>(site, tile));
   return PYJM_DETAIL_ASK(inspect_checked_fill<Tile>(site, group, limits));
 }
 
