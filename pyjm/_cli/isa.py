@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from pyjm._compiler.isa.build import compiler_version
@@ -13,7 +14,7 @@ from pyjm._kernel.source_file import SourceFile
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help="free-function kernels in C++, or a .spv module")
+    add("file", type=Path, metavar="FILE", help="kernels or a program in C++, or a .spv module")
     add("--arch", default="pvc", help="architecture profile (default: pvc)")
     add("--kernel", action="append", metavar="NAME", help="only this kernel; may be repeated")
     add("--instantiate", action="append", default=[], metavar="EXPR", help="as in 'gemm<8, 16>'")
@@ -41,14 +42,16 @@ def run(args: argparse.Namespace) -> int:
 
     if not args.json:
         print(f"{args.file} for {profile.name}, by {compiler}")
+        if kernels.has_pyjm_functions:
+            print("Built as by pyjm.Kernel: DPC++'s names are pyjm's functions, with workarounds.")
     results = {}
-    for name, result in file.build(kernels):
-        results[name] = result
+    for symbol, result in file.build(kernels.images):
+        results[symbol], name = result, kernels.names[symbol]
         if isinstance(result, CompileError):
             print(f"\npyjm: {name} did not build: {result}", file=sys.stderr)
         elif not args.json:
-            print(f"\n{kernel_table(result, profile, with_listing=args.asm)}")
+            print(f"\n{kernel_table(replace(result, name=name), profile, with_listing=args.asm)}")
     if args.json:
-        print(json_report(results, profile, compiler, with_listing=args.asm))
+        print(json_report(results, kernels.names, profile, compiler, with_listing=args.asm))
     has_failed = any(isinstance(result, CompileError) for result in results.values())
     return 1 if has_failed else 0

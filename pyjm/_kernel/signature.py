@@ -1,6 +1,5 @@
 """What a compiled kernel takes, as <pyjm/checks/parameters.hpp> spells it in two kernels' names."""
 
-import ctypes
 import enum
 import re
 from collections.abc import Collection
@@ -9,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from pyjm._compiler.names import demangled
 from pyjm._compiler.spirv import KERNEL_PREFIX
 from pyjm._errors import CompileError
 from pyjm._hardware.elements import dtype_of
@@ -63,9 +63,9 @@ def _entry_of(name: str, entries: Collection[str]) -> str:
     kernels = [entry for entry in entries if "pyjm_detail_" not in entry]
     if len(kernels) == 1:
         return kernels[0]
-    probe = _demangled(next(entry for entry in entries if "pyjm_detail_name" in entry))
+    probe = demangled(next(entry for entry in entries if "pyjm_detail_name" in entry))
     for entry in kernels:
-        declaration = _demangled(entry).replace(KERNEL_PREFIX, "")
+        declaration = demangled(entry).replace(KERNEL_PREFIX, "")
         # A demangler prints the parameters of some functions whose address is taken, not of all.
         if f"named<&({declaration})>" in probe or f"named<&{declaration.split('(')[0]}>" in probe:
             return entry
@@ -73,16 +73,3 @@ def _entry_of(name: str, entries: Collection[str]) -> str:
         f"cannot tell which of the source's {len(kernels)} kernels is {name}. Call it from an "
         'extern "C" kernel, and name that one.'
     )
-
-
-def _demangled(symbol: str) -> str:
-    if not symbol.startswith("_Z"):
-        return symbol
-    demangle = ctypes.CDLL("libstdc++.so.6")["__cxa_demangle"]
-    demangle.restype = ctypes.c_void_p
-    if not (text := demangle(symbol.encode(), None, None, None)):
-        return symbol
-    try:
-        return ctypes.string_at(text).decode()
-    finally:
-        ctypes.CDLL(None).free(ctypes.c_void_p(text))

@@ -12,20 +12,13 @@ from pyjm._compiler.translation import translate, translate_to_images
 from pyjm._devices.backends import NATIVE, Backend
 from pyjm._errors import CompileError
 from pyjm._hardware.profiles import Profile
+from pyjm._kernel.preamble import INCLUDES, guess_sub_group_size
 from pyjm._kernel.signature import PROBES, Signature, read_signature
 from pyjm._sanitizer.build_flags import compat_folder
 from pyjm._sanitizer.module import with_log
 
-_INCLUDES = (
-    "bfloat16_library.hpp",
-    "sycl/sycl.hpp",
-    "pyjm/matrix.hpp",
-    "pyjm/scan.hpp",
-    "pyjm/checks/parameters.hpp",
-)
 _NAME_LABEL = "<after the source, where pyjm.Kernel names it>"
 _UNROLL = ("-DPYJM_UNROLL", "-DPYJM_UNROLL=1")
-_SIZE_IN_SOURCE = re.compile(r"sub_group_size\s*[<(]\s*(8|16|32)\b")
 _MAY_NAME_A_SIZE = re.compile(r"sub_group_size|#\s*include\s*(?!\s|<(sycl/|pyjm/|\w+>))")
 
 
@@ -41,8 +34,7 @@ class UserKernel:
 
         So the size is guessed from the text, and a wrong guess costs a second build.
         """
-        written = _SIZE_IN_SOURCE.search(self.text)
-        guess = int(written[1]) if written else profile.sub_group_size
+        guess = guess_sub_group_size(self.text, profile)
         may_ask_for_size = _MAY_NAME_A_SIZE.search(self.text) or set(self.options) - set(_UNROLL)
         source = self._source(profile, backend, guess, impose=not may_ask_for_size)
         try:
@@ -92,7 +84,7 @@ class UserKernel:
             f'#line 1 "{_NAME_LABEL}"\nPYJM_DETAIL_DESCRIBE({self.name}) '
             + user_headers.stamp(self.text, self.options),
             arch=profile.name,
-            includes=_INCLUDES,
+            includes=INCLUDES,
             sub_group_size=lanes,
             checks=self.checks,
             unroll=any(option in _UNROLL for option in self.options),

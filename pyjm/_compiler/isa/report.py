@@ -55,12 +55,16 @@ def kernel_table(code: KernelCode, profile: Profile, *, with_listing: bool) -> s
 
 def json_report(
     results: Mapping[str, KernelCode | CompileError],
+    readable_names: Mapping[str, str],
     profile: Profile,
     compiler: str,
     *,
     with_listing: bool,
 ) -> str:
-    kernels = [_record(name, result, profile, with_listing) for name, result in results.items()]
+    kernels = [
+        _record(name, result, profile, with_listing) | {"readable_name": readable_names[name]}
+        for name, result in results.items()
+    ]
     report = {"format": _JSON_FORMAT, "arch": profile.name, "compiler": compiler}
     return json.dumps({**report, "kernels": kernels}, indent=2)
 
