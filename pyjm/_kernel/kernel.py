@@ -19,6 +19,7 @@ from pyjm._errors import DeviceError
 from pyjm._hardware.profiles import profile_named
 from pyjm._kernel import arguments
 from pyjm._kernel.arguments import Argument, ArrayArgument, LocalMemory
+from pyjm._kernel.limits import warn_of_limits
 from pyjm._kernel.signature import Passing, Signature
 from pyjm._kernel.staging import Staging
 from pyjm._kernel.translation import UserKernel
@@ -77,6 +78,8 @@ class Kernel:
         bound = arguments.bind(name, signature, values)
         arguments.require_launchable(name, signature, local_size, target.device)
         arguments.require_local_memory(bound, target.device)
+        if self._kernel.checks:
+            warn_of_limits(profile_of(target), local_size, bound)
         if 0 in global_size:
             return
 

@@ -54,7 +54,7 @@ class UserKernel:
         source, signature = self.translate(profile, NATIVE)
         image = translate_to_images(source)[signature.entry]
         code = machine_code(image, profile.name, source.options)[signature.entry]
-        fields = vars(code) | {"name": self.name}
+        fields = vars(replace(code, name=self.name))
         return KernelReport(**fields, arch=profile.name, compiler=compiler)
 
     @property

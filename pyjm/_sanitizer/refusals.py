@@ -54,7 +54,7 @@ class _Call:
 
 def refused_calls(exceptions: Sequence[str], executable: Path, profile: Profile) -> list[Finding]:
     """One finding for each call that made the runtime refuse a kernel, in the source's order."""
-    named = [found for text in exceptions if (found := _requirement_named_in(text))]
+    named = list(filter(None, map(_requirement_named_in, exceptions)))
     wants_all = any(_NO_BUNDLE in text for text in exceptions)
     if not named and not wants_all:
         return []

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import warnings
 
 import numpy as np
 import pytest
@@ -191,6 +192,29 @@ def test_a_template_with_local_memory_and_its_own_sub_group_size():
         kernel((2, 64), (1, 64), x, x, local, local)
     with pytest.raises(ValueError, match="at least 1 byte"):
         pyjm.LocalMemory(0)
+
+
+@pytest.mark.parametrize(
+    ("items", "nbytes", "words"),
+    [
+        (1024, 128 << 10, None),
+        (2048, 128 << 10, "has 2048 work-items, and pvc allows 1024"),
+        (1024, (128 << 10) + 2, "131074 bytes of local memory, and pvc has 131072"),
+    ],
+)
+def test_a_launch_that_pvc_would_refuse_runs_with_a_warning(items, nbytes, words):
+    if pyjm.Target().backend == "native":
+        pytest.skip("the device has the limits itself")
+    kernel = pyjm.Kernel(REVERSE, "demo::reverse<short, 50 + 50>", options=["-DLANES=32"])
+    x = np.arange(items, dtype=np.int16).reshape(1, items)
+    expected = x[:, ::-1] + 100 + 32
+    memories = map(pyjm.LocalMemory, (nbytes - 2 * items - 16, 2 * items, 16))
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        kernel(x.shape, x.shape, x, *memories)
+    np.testing.assert_array_equal(x, expected)
+    found = [(each.category, each.filename, words in str(each.message)) for each in caught]
+    assert found == ([(pyjm.RestrictionWarning, __file__, True)] if words else [])
 
 
 def test_a_compile_error_has_the_users_line_number():
