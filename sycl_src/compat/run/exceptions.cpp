@@ -27,6 +27,7 @@ void note(const sycl::exception &thrown) {
 } // namespace
 
 // Every `throw` calls this. It is weak, since a static libstdc++ or a sanitizer may define it too.
+// NOLINTNEXTLINE(misc-use-internal-linkage): the runtime's library links to it
 __attribute__((weak)) void throw_exception(void *object, const std::type_info *type,
                                            void (*destroy)(void *)) __asm__("__cxa_throw");
 

@@ -62,6 +62,7 @@ constexpr syclex::architecture profile_architecture() {
 namespace pyjm::run {
 
 // The runtime asks this member of a private class when it decides whether to refuse a kernel.
+// NOLINTNEXTLINE(misc-use-internal-linkage): the runtime's library links to it
 std::vector<syclex::matrix::combination> combinations() __asm__(
     "_ZNK4sycl3_V16detail11device_impl8get_infoINS0_3ext6oneapi12experimental4info6device"
     "19matrix_combinationsEEENT_11return_typeEv");
