@@ -11,7 +11,7 @@ from pathlib import Path
 
 from pyjm import _cxx_rules
 from pyjm._compiler.spirv_calls import calls_in_program
-from pyjm._hardware.elements import ELEMENTS, element_of
+from pyjm._hardware.elements import ELEMENTS
 from pyjm._hardware.profiles import Profile
 from pyjm._rules import wording
 from pyjm._rules.access import Access
@@ -91,7 +91,9 @@ def failed_build(exceptions: Sequence[str]) -> str | None:
 def _requirement_named_in(exception: str) -> _Requirement | None:
     if not re.match(r"joint_matrix(_mad function)? with parameters", exception):
         return None
-    types = tuple(element_of(name).name for name in re.findall(r"matrix_type::(\w+)", exception))
+    types = tuple(re.findall(r"matrix_type::s?(\w+)", exception))  # its int8 is sint8
+    if not types or not ELEMENTS.keys() >= set(types):  # from code that was built without pyjm
+        return None
     sizes = {name: int(size) for name, size in re.findall(r"(\w+)=(\d+)", exception)}
     if use := re.search(r"use::(\w+)", exception):
         return _Requirement(types, (sizes["Rows"], sizes["Cols"]), use[1])
