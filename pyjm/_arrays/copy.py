@@ -1,5 +1,6 @@
 """Copying between views with any strides, on the device."""
 
+import math
 from functools import cache
 from typing import Any
 
@@ -8,9 +9,9 @@ from numpy.typing import NDArray
 
 from pyjm._arithmetic import divide_up
 from pyjm._arrays.address import CxxBatchedView
-from pyjm._arrays.batches import batch_matrices, merge_axes
+from pyjm._arrays.batches import BatchAxis, BatchedView, batch_matrices, leading_axis, merge_axes
 from pyjm._arrays.transfer import allocate, device_accessible, download_span
-from pyjm._arrays.view import View
+from pyjm._arrays.view import Shape, View, view_of_host
 from pyjm._compiler.source import Source
 from pyjm._compiler.structs import CxxStruct, Int64
 from pyjm._devices.backends import PORTABLE
@@ -49,11 +50,35 @@ def copy(dest: View, source: View, target: Target) -> None:
     source = device_accessible(source, target)
     views = _as_matrices(dest, source)
     outer, inner, batched = batch_matrices(views, target)
-    rows, cols = views[0].shape[-2:]
+    _launch_copy(batched, (outer, inner, *views[0].shape[-2:]), target)
+
+
+def scatter_rows(dest: View, starts: NDArray[np.int64], source: View, target: Target) -> None:
+    """Copies row `r` of each matrix in `source` to `starts[r]` elements into `dest`'s matrix.
+
+    Both have the same leading axes. Of `dest`'s last two axes, only the column stride counts.
+    """
+    if source.size == 0:
+        return
+    views = merge_axes([dest, device_accessible(source, target)], kept=2)
+    table = device_accessible(view_of_host(starts), target)
+    row_axes = BatchAxis(1, table), BatchAxis(views[1].strides[-2])
+    batched = [
+        BatchedView(view, leading_axis(view, 2, target), rows)
+        for view, rows in zip(views, row_axes, strict=True)
+    ]
+    *leading, rows, cols = source.shape
+    _launch_copy(batched, (math.prod(leading), rows, 1, cols), target)
+
+
+def _launch_copy(batched: list[BatchedView], shape: Shape, target: Target) -> None:
+    """`batched` is the destination and the source."""
+    outer, inner, rows, cols = shape
+    bits = 8 * batched[0].view.dtype.itemsize
     work_groups = min(outer * inner * rows * divide_up(cols, _PIECE_COLS), _MOST_WORK_GROUPS)
     extent = _CopyExtent(outer, inner, rows, cols, _PIECE_COLS)
     arguments = [*(view.as_struct() for view in batched), extent]
-    load_kernel(copy_source(), f"copy_{8 * dest.dtype.itemsize}", target.queue).launch(
+    load_kernel(copy_source(), f"copy_{bits}", target.queue).launch(
         target.queue,
         [work_groups * _WORK_GROUP_SIZE],
         [_WORK_GROUP_SIZE],

@@ -7,6 +7,7 @@ import numpy as np
 
 from pyjm._arguments import integers, is_masked
 from pyjm._arrays.array import Array
+from pyjm._arrays.casts import advise_cast
 from pyjm._arrays.copy import copy
 from pyjm._arrays.interop import as_view
 from pyjm._arrays.pytorch import is_tensor
@@ -20,12 +21,16 @@ _MOST_DIMENSIONS = 32
 _LONGEST_AXIS = 1 << 48
 
 
-def allocate_padded(shape: Shape, dtype: np.dtype[Any], target: Target) -> View:
+def _fits_a_device(dtype: np.dtype[Any]) -> bool:
     is_number = dtype.kind in "biuf" or dtype.name == "bfloat16"
-    if not (is_number and dtype.isnative and dtype.itemsize <= 8):
+    return is_number and dtype.isnative and dtype.itemsize <= 8
+
+
+def allocate_padded(shape: Shape, dtype: np.dtype[Any], target: Target) -> View:
+    if not _fits_a_device(dtype):
         raise TypeError(
-            f"a device array cannot have dtype {dtype}. Use bool, an integer or a real type of up "
-            "to 64 bits, in native byte order."
+            f"a device array cannot have dtype {dtype}. Use bool, bfloat16, or one of NumPy's own "
+            "integer and real types of up to 64 bits, in native byte order."
         )
     return allocate(shape, dtype, target.queue, profile_of(target).preferred_stride_multiple)
 
@@ -47,6 +52,9 @@ def asarray(array: object, *, target: Target | None = None) -> Array:
     A PyTorch tensor always is.
     """
     view = as_view(_from_lists(array) if isinstance(array, list | tuple) else array, "array")
+    if not _fits_a_device(view.dtype):
+        advice = advise_cast("array", array, view.dtype, ("int8", "bf16"), lossy="fp64")
+        raise TypeError(f"a device array cannot have dtype {view.dtype}. {advice}")
     target = resolve_target(target, {"array": view.queue})
     # PyTorch can free a storage under its views, and would not learn of writes through an Array.
     may_share = view.queue is not None and not is_tensor(array)

@@ -10,12 +10,15 @@ from pyjm._hardware.elements import dtype_of
 
 _CPU, _ONEAPI = 1, 14
 _PINNED_HOST = 3  # named after CUDA, but PyTorch gives it for any GPU's pinned host memory
+# In the order of their codes. No kernel takes them, but each call says what to cast them to.
+_FLOAT8 = ("e3m4", "e4m3", "e4m3b11fnuz", "e4m3fn", "e4m3fnuz", "e5m2", "e5m2fnuz", "e8m0fnu")
 _TYPES = {
     **{f"int{bits}": (0, bits) for bits in (8, 16, 32, 64)},
     **{f"uint{bits}": (1, bits) for bits in (8, 16, 32, 64)},
     **{f"float{bits}": (2, bits) for bits in (16, 32, 64)},
     "bfloat16": (4, 16),
     "bool": (6, 8),
+    **{f"float8_{form}": (code, 8) for code, form in enumerate(_FLOAT8, start=7)},
 }
 _NAMES = {(*code, 1): name for name, code in _TYPES.items()}
 
@@ -29,6 +32,8 @@ class _ProducerMemory(NamedTuple):
 
 def view_of_dlpack(tensor: Any, name: str) -> View:
     _require_reachable(tensor.__dlpack_device__()[0], name)
+    if pytorch.is_tensor(tensor):
+        pytorch.require_plain_type(tensor, name)
     # PyTorch keeps a pending negation out of the memory, and exports the memory alone.
     if callable(getattr(tensor, "is_neg", None)) and tensor.is_neg():
         raise ValueError(f"{name} has a pending negation. Pass {name}.resolve_neg().")

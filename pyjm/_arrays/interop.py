@@ -1,18 +1,32 @@
 """Taking arrays from NumPy, dpnp, PyTorch and whatever else speaks their protocols."""
 
+import sys
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyjm._arrays.dlpack import view_of_dlpack
-from pyjm._arrays.view import View, dense_strides, is_addressable, view_of_host
+from pyjm._arrays.view import View, complex_refused, dense_strides, is_addressable, view_of_host
 
 
 class HoldsView:
     """pyjm's own device arrays. `as_view` gives the view, as a property would be public."""
 
     _view: View
+
+
+def is_array(value: object) -> bool:
+    """Whether `locate` knows a way to its memory."""
+    return isinstance(value, np.ndarray | HoldsView) or any(
+        hasattr(value, protocol) for protocol in ("__sycl_usm_array_interface__", "__dlpack__")
+    )
+
+
+def is_dpnp_array(value: object) -> bool:
+    """Imports nothing: whoever has such an array has imported dpnp."""
+    dpnp = sys.modules.get("dpnp")
+    return dpnp is not None and isinstance(value, dpnp.ndarray | dpnp.tensor.usm_ndarray)
 
 
 def locate(array: object, name: str) -> NDArray[Any] | View:
@@ -41,7 +55,9 @@ def as_view(array: object, name: str = "the array") -> View:
     found = locate(array, name)
     if isinstance(found, View):
         return found
-    if found.dtype.hasobject or found.dtype.kind in "SUTmMc" or found.dtype.names:
+    if found.dtype.kind == "c":
+        raise complex_refused(name, found.dtype)
+    if found.dtype.hasobject or found.dtype.kind in "SUTmM" or found.dtype.names:
         raise TypeError(f"{name} has dtype {found.dtype}. Cast it to an integer or a real type.")
     if not is_addressable(found):
         distinct = found[(*(slice(None if stride else 1) for stride in found.strides), ...)]

@@ -1,4 +1,7 @@
-"""Where an operation's result goes: into `out=`, or into a new array where its inputs are."""
+"""Where an operation's result goes: into `out=`, or into a new array.
+
+A new array is of the kind that `like=` names. Without that, it is where the inputs are.
+"""
 
 from collections.abc import Iterable
 from typing import Any
@@ -7,18 +10,22 @@ import numpy as np
 
 from pyjm._arrays.array import Array
 from pyjm._arrays.copy import copy
-from pyjm._arrays.interop import locate
+from pyjm._arrays.interop import as_view, locate
+from pyjm._arrays.like import empty_like, is_device_accessible, move_dense
 from pyjm._arrays.pytorch import notify_autograd
 from pyjm._arrays.transfer import allocate, allocate_scratch, download_span
 from pyjm._arrays.view import Shape, View, is_addressable, view_of_host
+from pyjm._devices.pending import finish_pending
 from pyjm._devices.target import Target, resolve_target, shares_host_memory
 
 
 class Output:
     """An operation calls `open`, has its kernel write the view, and returns what `close` gives."""
 
-    def __init__(self, out: object) -> None:
-        self._out = out
+    def __init__(self, out: object, like: object = None) -> None:
+        if out is not None and like is not None:
+            raise TypeError("out and like both say where the result goes. Pass only one of them.")
+        self._out, self._like = out, like
         self._memory = None if out is None else locate(out, "out")
         self.dtype = None if self._memory is None else self._memory.dtype.newbyteorder("=")
 
@@ -46,11 +53,23 @@ class Output:
                 self._view, self._writes_out_directly = out, True
             else:
                 self._view = allocate_scratch(shape, dtype, self._target)
+        elif self._like is not None:
+            self._open_like(shape, dtype)
         elif self._stays_on_device:
             self._view = allocate(shape, dtype, self._target.queue)
         else:
             self._view = allocate_scratch(shape, dtype, self._target)
         return self._view, self._target
+
+    def _open_like(self, shape: Shape, dtype: np.dtype[Any]) -> None:
+        self._out = empty_like(self._like, shape, dtype)
+        self._memory = new = as_view(self._out, "like")
+        if new.queue is not None:  # PyTorch hands out memory that its queued work still uses
+            finish_pending(new.queue)
+        self._writes_out_directly = is_device_accessible(new, self._target)
+        self._view = (
+            new if self._writes_out_directly else allocate_scratch(shape, dtype, self._target)
+        )
 
     def _is_device_accessible(self) -> bool:
         if isinstance(self._memory, np.ndarray):
@@ -75,11 +94,14 @@ class Output:
             if self._stays_on_device:
                 return Array(view)
             return view.owner if view.queue is None else download_span(view)
-        if not self._writes_out_directly:
-            if isinstance(memory, View):
-                copy(memory, view, self._target)
-            else:
-                memory[...] = download_span(view)
+        if self._writes_out_directly:
+            return self._out
+        if not isinstance(memory, View):
+            memory[...] = download_span(view)
+        elif self._like is None:
+            copy(memory, view, self._target)
+        else:
+            move_dense(memory, view)
         return self._out
 
 

@@ -7,12 +7,14 @@ import numpy as np
 
 from pyjm._arithmetic import divide_up
 from pyjm._arrays.array import Array
+from pyjm._arrays.casts import advise_cast, is_integer_type
 from pyjm._arrays.copy import copy, download
 from pyjm._arrays.creation import allocate_padded
 from pyjm._arrays.interop import as_view
+from pyjm._arrays.output import Output
 from pyjm._arrays.packed import Packed, make_packed, split_words, storage_view
 from pyjm._arrays.transfer import download_span
-from pyjm._arrays.view import View, view_of_host
+from pyjm._arrays.view import Shape, View, view_of_host
 from pyjm._devices.target import Target, resolve_target
 from pyjm._hardware.elements import ELEMENTS
 
@@ -28,7 +30,11 @@ def pack(b: object, *, target: Target | None = None) -> Packed:
         return b
     view = as_view(b, "b")
     if view.dtype.name not in _PER_WORD:
-        raise TypeError(f"b has dtype {view.dtype}, but only {', '.join(_PER_WORD)} can be packed.")
+        lossy = "int8" if is_integer_type(view.dtype) else "bf16"
+        raise TypeError(
+            f"b has dtype {view.dtype}, but only {', '.join(_PER_WORD)} can be packed. "
+            + advise_cast("b", b, view.dtype, ("int8", "bf16"), lossy)
+        )
     if view.ndim < 2:
         raise ValueError(f"b has shape {view.shape}, but must be a matrix (..., K, N).")
     storage = packed_copy(view, resolve_target(target, {"b": view.queue}))
@@ -36,16 +42,31 @@ def pack(b: object, *, target: Target | None = None) -> Packed:
     return make_packed(memory, depth=view.shape[-2])
 
 
-def unpack(packed: Packed, *, target: Target | None = None) -> Any:
-    """The matrix that `pack` was given."""
+def unpack(packed: Packed, *, target: Target | None = None, like: object = None) -> Any:
+    """The matrix that `pack` was given. With `like`, it has that array's library and device."""
     if not isinstance(packed, Packed):
         raise TypeError(f"packed must be the result of pyjm.pack, not {type(packed).__name__}.")
     storage = storage_view(packed)
-    target = resolve_target(target, {"packed": storage.queue})
-    logical = allocate_padded(packed.shape, packed.dtype, target)
-    for words, rows in _matching_parts(split_words(storage, _PER_WORD[packed.dtype.name]), logical):
+    if like is None:
+        target = resolve_target(target, {"packed": storage.queue})
+        logical = unpacked_copy(storage, packed.shape, target)
+        return download(logical) if storage.queue is None else Array(logical)
+    output = Output(None, like)
+    logical, target = output.open(packed.shape, packed.dtype, {"packed": storage}, target)
+    _unpack_into(logical, storage, target)
+    return output.close()
+
+
+def unpacked_copy(storage: View, shape: Shape, target: Target) -> View:
+    logical = allocate_padded(shape, storage.dtype, target)
+    _unpack_into(logical, storage, target)
+    return logical
+
+
+def _unpack_into(logical: View, storage: View, target: Target) -> None:
+    per_word = _PER_WORD[storage.dtype.name]
+    for words, rows in _matching_parts(split_words(storage, per_word), logical):
         copy(rows, words, target)
-    return download(logical) if storage.queue is None else Array(logical)
 
 
 def packed_copy(logical: View, target: Target) -> View:

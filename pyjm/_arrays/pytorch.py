@@ -3,7 +3,7 @@
 import sys
 from typing import Any
 
-from pyjm._arrays.view import View
+from pyjm._arrays.view import View, complex_refused
 
 
 def is_tensor(array: object) -> bool:
@@ -13,6 +13,22 @@ def is_tensor(array: object) -> bool:
 
 def has_strides(tensor: Any) -> bool:
     return tensor.layout is sys.modules["torch"].strided and not tensor.is_nested
+
+
+def require_plain_type(tensor: Any, name: str) -> None:
+    """Refuses the types that NumPy has no match for, and that `tensor.to` does not convert."""
+    if tensor.is_complex():
+        raise complex_refused(name, tensor.dtype)
+    if tensor.is_quantized:
+        raise TypeError(
+            f"{name} has the quantised dtype {tensor.dtype}. Pass {name}.dequantize(), or pass "
+            f"{name}.int_repr() and apply its scale and zero point yourself."
+        )
+    if str(tensor.dtype).startswith(("torch.bits", "torch.float4")):
+        raise TypeError(
+            f"{name} has dtype {tensor.dtype}, which PyTorch stores but cannot convert. Decode it "
+            "to torch.bfloat16 or torch.int8, with one value in each element."
+        )
 
 
 def storage_start(tensor: Any) -> int:

@@ -137,6 +137,14 @@ def is_addressable(array: NDArray[Any]) -> bool:
     return array.dtype.isnative and array.flags.aligned
 
 
+def complex_refused(name: str, dtype: object) -> TypeError:
+    """A cast would drop the imaginary part, so none is advised."""
+    return TypeError(
+        f"{name} has dtype {dtype}, but pyjm has no complex arithmetic. Work on {name}.real and "
+        f"{name}.imag separately."
+    )
+
+
 def view_of_host(array: NDArray[Any]) -> View:
     size = array.itemsize or 1
     strides = tuple([stride // size for stride in array.strides])

@@ -1,5 +1,6 @@
 """Element types, uses and layouts, under every name that people give them."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from pyjm import _cxx_rules
 from pyjm._arguments import choose, integers
 from pyjm._hardware.vocabulary import Layout, Use
+from pyjm._wording import shown
 
 if TYPE_CHECKING:
     import numpy as np
@@ -64,6 +66,11 @@ _BY_NAME = (
     | {element.dtype_name: element for element in ELEMENTS.values() if element.name != "tf32"}
     | {alias: ELEMENTS[name] for alias, name in _ALIASES.items()}
 )
+# Narrow types that no tile holds, by the element that holds all their values.
+_NARROW_TYPES = {
+    "bf16": re.compile(r"((mx|nv)?fp|bf|hf|float)[468](?!\d)\w*|f?8?_?e\dm\d\w*"),
+    "int8": re.compile(r"[su]?int[1-7]"),
+}
 _USES = {use.value: use for use in Use} | dict.fromkeys(("acc", "c", "d"), Use.ACCUMULATOR)
 _LAYOUTS = {layout.value: layout for layout in Layout} | {
     "column_major": Layout.COL_MAJOR,
@@ -82,6 +89,22 @@ def _bare_name(dtype: object) -> object:
     return unqualified.removesuffix("_t") or dtype
 
 
+def _refuse_narrow_type(name: str) -> None:
+    """The closest spelling to such a name is no advice: for float8, it is float64."""
+    for wider, pattern in _NARROW_TYPES.items():
+        if pattern.fullmatch(name.lower()):
+            raise ValueError(
+                f"no tile holds the type {shown(name)}. Cast to {ELEMENTS[wider].dtype_name}, "
+                "which keeps every value."
+            )
+
+
+def _element_named(name: object) -> Element:
+    if isinstance(name, str) and name not in _BY_NAME:
+        _refuse_narrow_type(name)
+    return choose("element type", name, _BY_NAME)
+
+
 def dtype_of(dtype: Any) -> "np.dtype[Any]":
     """Any NumPy dtype. pyjm's names come first: to it, "i8" has 8 bits and "float" has 32."""
     import ml_dtypes  # noqa: F401  (teaches NumPy "bfloat16")
@@ -95,14 +118,15 @@ def dtype_of(dtype: Any) -> "np.dtype[Any]":
     try:
         found: np.dtype[Any] = np.dtype(dtype)
     except (TypeError, ValueError, SyntaxError):
-        return choose("element type", dtype, _BY_NAME).dtype
+        return _element_named(dtype).dtype
     return found
 
 
 def element_of(dtype: object) -> Element:
     if isinstance(dtype, str):
-        return choose("element type", _bare_name(dtype), _BY_NAME)
+        return _element_named(_bare_name(dtype))
     if (name := dtype_of(dtype).name) not in _BY_NAME:
+        _refuse_narrow_type(name)
         types = ", ".join(dict.fromkeys(element.dtype_name for element in ELEMENTS.values()))
         raise ValueError(f"no tile holds the dtype {name}. Cast to one of {types}.")
     return _BY_NAME[name]

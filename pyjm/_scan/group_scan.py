@@ -81,7 +81,7 @@ def group_scan(
     that work-group's whole row; the results are then indexed by position in the row.
     """
     view, operator = as_view(x, "x"), operator_named(op)
-    cxx_type = operator.cxx_type(view.dtype)
+    cxx_type = operator.cxx_type(view.dtype, x)
     if view.dtype.name == "bfloat16":
         raise TypeError("x has dtype bfloat16, which SYCL's group scans lack. Use pyjm.scan.")
     scope = one_of("scope", scope, _SCOPES)

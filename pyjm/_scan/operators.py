@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyjm._arguments import choose
+from pyjm._arrays.casts import advise_cast, is_integer_type
 from pyjm._hardware.elements import ELEMENTS
 
 _CXX_TYPES = {
@@ -30,14 +31,22 @@ class Operator(NamedTuple):
     kinds: tuple[Kind, ...]
     aliases: tuple[str, ...] = ()
 
-    def cxx_type(self, dtype: np.dtype[Any]) -> str:
-        """The C++ name of a type that this operator takes."""
+    def cxx_type(self, dtype: np.dtype[Any], x: object) -> str:
+        """The C++ name of `x`'s type, if this operator takes it."""
         if dtype.name not in _CXX_TYPES or _kind_of(dtype) not in self.kinds:
             raise TypeError(
                 f"x has dtype {dtype}, but {self.name} takes {' and '.join(self.kinds)} of up to "
-                "64 bits, and the result has the input's type. Cast x first."
+                f"64 bits, and the result has the input's type. {self._advice(dtype, x)}"
             )
         return _CXX_TYPES[dtype.name]
+
+    def _advice(self, dtype: np.dtype[Any], x: object) -> str:
+        """The types are wide ones, since a running total outgrows its elements."""
+        if Kind.INTEGER not in self.kinds:
+            return "Pass x != 0."
+        if is_integer_type(dtype) or Kind.REAL not in self.kinds:
+            return advise_cast("x", x, dtype, ["int32"], lossy="int32")
+        return advise_cast("x", x, dtype, ["fp32"], lossy="fp64")
 
     def identity(self, dtype: np.dtype[Any]) -> NDArray[Any]:
         is_real = _kind_of(dtype) is Kind.REAL

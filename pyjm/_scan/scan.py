@@ -21,17 +21,19 @@ def scan(
     init: float | None = None,
     out: object = None,
     target: Target | None = None,
+    like: object = None,
 ) -> Any:
     """The running `op` of `x` along an axis, in `x`'s type. `out=x` scans in place.
 
     `init` comes before the first element. An exclusive scan without one starts from the identity.
+    With `like`, the result has that array's library and device.
     """
     view, operator = as_view(x, "x"), operator_named(op)
-    cxx_type = operator.cxx_type(view.dtype)
+    cxx_type = operator.cxx_type(view.dtype, x)
     (axis,) = normalize_axes(integer("axis", axis), view.ndim)
     first = operator.identity(view.dtype) if init is None else scalar("init", init, view.dtype)
     is_exclusive = not flag("inclusive", inclusive)
-    output = Output(out)
+    output = Output(out, like)
     result, target = output.open(view.shape, view.dtype, {"x": view}, target, may_replace=view)
     if view.size:
         request = Scan(view, result, axis, cxx_type, operator.name, first.tobytes(), is_exclusive)
