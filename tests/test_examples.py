@@ -17,7 +17,7 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
     ("name", "words"),
     [
         quick("fused_kernel.py", "largest difference from NumPy"),
-        ("ragged_attention.py", "(4, 63, 37)"),
+        ("ragged_attention.py", "torch.bfloat16 tensor of shape (4, 63, 64)"),
         ("stride_bug.py", "[stride-multiple] <gram>:12: joint_matrix_load"),
     ],
 )

@@ -39,8 +39,10 @@ def _epilogue(product: Values) -> tuple[dict[str, Any], Values]:
     bias, mask = _integers(rows, cols), np.tri(rows, cols, 70, dtype=bool)
     mask[:32, :64] = False
     mask[31, min(cols, 64) - 1] = True
-    keywords = {"scale": 0.5, "bias": bias.astype(np.float32), "mask": mask, "mask_value": -np.inf}
-    return keywords, np.where(mask, 0.5 * product + bias, -np.inf)
+    scale = (np.abs(bias) + 1) / 2
+    keywords: dict[str, Any] = {"scale": scale.astype(np.float32), "bias": bias.astype(np.float32)}
+    keywords |= {"mask": mask, "mask_value": -np.inf}
+    return keywords, np.where(mask, scale * product + bias, -np.inf)
 
 
 def _fused(a: Values, b: Values, target: pyjm.Target, packs_b: bool = False) -> Results:
@@ -52,7 +54,7 @@ def _fused(a: Values, b: Values, target: pyjm.Target, packs_b: bool = False) -> 
 
 def _stored(target: pyjm.Target) -> Results:
     """The last block is narrower than a surface may be, and the result's neighbours must stay."""
-    a, b = _integers(2, 150, 71), _integers(71, 260)
+    a, b = _integers(2, 150, 70), _integers(70, 260)
     expected = np.full((2, 160, 272), 7, np.float32)
     frame = pyjm.asarray(expected, target=target)
     expected[:, :150, :260] = 0.5 * a @ b
@@ -71,6 +73,21 @@ def _ragged(target: pyjm.Target) -> Results:
     keywords, expected = _epilogue(product)
     operands = _among_nans(a, target), _among_nans(b, target)
     keywords |= {"b_offsets": b_offsets, "target": target}
+    return pyjm.ragged_matmul(*operands, offsets, **keywords), expected
+
+
+def _ragged_depths(depths: list[int], target: pyjm.Target) -> Results:
+    """NaN follows each sequence's columns of A, and fills the second one's rows of B."""
+    offsets, depth_offsets = [0, 40, 40, 47, 180, 181], np.cumsum([0, *depths])
+    a, b = _integers(2, offsets[-1], max(depths)), _integers(2, depth_offsets[-1], 70)
+    b[:, depth_offsets[1] : depth_offsets[2]] = np.nan
+    product = np.zeros((2, offsets[-1], 70))
+    for (top, bottom), (first, end) in zip(pairwise(offsets), pairwise(depth_offsets), strict=True):
+        a[:, top:bottom, end - first :] = np.nan
+        product[:, top:bottom] = a[:, top:bottom, : end - first] @ b[:, first:end]
+    keywords, expected = _epilogue(product)
+    operands = _among_nans(a, target), _among_nans(b, target)
+    keywords |= {"depth_offsets": depth_offsets, "target": target}
     return pyjm.ragged_matmul(*operands, offsets, **keywords), expected
 
 
@@ -104,6 +121,9 @@ PRODUCTS: dict[str, Callable[[pyjm.Target], Results]] = {
     "direct.few_rows": partial(_fused, _integers(32, 530), _integers(530, 150)),
     "direct.few_cols": partial(_fused, _integers(150, 530), _integers(530, 7)),
     "direct.ragged": _ragged,
+    # The first has both operands copied, and the second uses them in place.
+    "direct.odd_depths": partial(_ragged_depths, [33, 3, 5, 71, 0]),
+    "direct.even_depths": partial(_ragged_depths, [34, 3, 32, 70, 40]),
     "direct.tf32": _tf32,
     "direct.narrow_tf32": _narrow_tf32,
     "direct.bytes": _bytes,

@@ -30,6 +30,7 @@ def _in(header: str, *faults: tuple[str, str, str, str]) -> list[Fault]:
 _EDGES = "test_nothing_outside_an_array_is_touched"
 _FMA = f"{_EDGES}[avx2.vfmadd231ps-bfloat16-bfloat16]"
 _VNNI = f"{_EDGES}[avx512.vpdpbusd-int8-int8]"
+_SHARED_ROWS = "test_sequences_whose_rows_of_a_share_their_memory[2-C-avx2.vpmaddwd]"
 
 # fmt: off
 FAULTS = [
@@ -57,7 +58,19 @@ FAULTS = [
         "dense.hpp",
         ("vector-chunks-do-not-add-up", "const bool continues = first_word > 0;",
          "const bool continues = false;", _FMA),
+        ("panel-ends-within-a-pass", "divide_up(a.word_count(), pass_words) * pass_words",
+         "a.word_count()", "test_a_pass_of_several_words_adds_nothing_past_the_end_of_k"),
         ("dropped-tile-not-written", "if (is_last) result.write_dropped(tile);", "", _FMA),
+    ),
+    *_in(
+        "epilogue.hpp",
+        ("scales-taken-as-contiguous", "load_strided(scale, scales_.col_stride)",
+         "load_strided(scale, 1)", _FMA),
+    ),
+    *_in(
+        "skinny.hpp",
+        ("staged-a-kept-for-another-depth", " && own.staged_a_depth == at.depth;", ";",
+         _SHARED_ROWS),
     ),
     *_in(
         "skinny_by_columns.hpp",

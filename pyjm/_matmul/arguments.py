@@ -5,14 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from pyjm._arguments import one_of
-from pyjm._arrays.interop import as_view
+from pyjm._arrays.casts import advise_cast, is_integer_type
+from pyjm._arrays.interop import as_view, is_array
 from pyjm._arrays.output import Output
 from pyjm._arrays.packed import Packed, storage_view
 from pyjm._arrays.scalars import scalar
 from pyjm._arrays.view import View, view_of_host
 from pyjm._hardware.elements import ELEMENTS, dtype_of, longest_int32_sum
+from pyjm._matmul.operand_types import Operand, operand_types
 from pyjm._matmul.product import ProductTypes
+from pyjm._wording import shown
 
 _NAMES = {e.dtype: e.name for e in ELEMENTS.values() if e.name not in ("tf32", "fp64")}
 _INTEGERS = ("int8", "uint8", "int32")
@@ -32,6 +34,7 @@ class Arguments:
         out: object,
         out_dtype: object,
         precision: object,
+        like: object,
     ) -> None:
         if isinstance(a, Packed):
             raise TypeError("a is packed, but only b can be. Pass pyjm.unpack(a).")
@@ -40,13 +43,17 @@ class Arguments:
         self.b = storage_view(b) if isinstance(b, Packed) else as_view(b, "b")
         self.b_shape = b.shape if isinstance(b, Packed) else self.b.shape
         self.mask = _mask(mask, mask_value)
-        self.output = Output(out)
+        self.output = Output(out, like)
 
-        a_type, b_type = _operand_types(self.a.dtype, self.b.dtype, precision)
+        a_type, b_type = operand_types(
+            Operand("a", a, self.a.dtype), Operand("b", b, self.b.dtype), precision
+        )
         asked = self.output.dtype if out_dtype is None else _asked_dtype(out_dtype)
         # A real result takes its scale and bias as reals, so that they cannot wrap.
         is_exact = a_type in _INTEGERS and (asked is None or asked.kind in "iu")
-        is_exact = is_exact and (scale is None or _is_integer(scale))
+        self.scales = None if scale is None or _is_number(scale) else _numbers("scale", scale)
+        scales_type = None if self.scales is None else _NAMES[self.scales.dtype]
+        is_exact = is_exact and (scale is None or _is_integer(scale) or scales_type in _INTEGERS)
         self.bias = _bias(bias, is_exact)
         bias_type = None if self.bias is None else _NAMES[self.bias.dtype]
         math = "int32" if is_exact and bias_type in (None, *_INTEGERS) else "fp32"
@@ -63,21 +70,25 @@ class Arguments:
             and math == "fp32"
             and depth > longest_int32_sum(self.a.dtype, self.b.dtype)
         )
+        out_type, has_mask = _NAMES[self.out_dtype], self.mask is not None
         self.types = ProductTypes(
-            a_type, b_type, math, _NAMES[self.out_dtype], bias_type, self.mask is not None, is_wide
+            a_type, b_type, math, out_type, bias_type, has_mask, is_wide, scales_type
         )
-        self.scale = _scalar_bytes("scale", scale, 1, dtype_of(math))
+        self.scale = _scalar_bytes("scale", None if scales_type else scale, 1, ELEMENTS[math].dtype)
         self.mask_value = _scalar_bytes("mask_value", mask_value, 0, self.out_dtype)
 
     @property
     def inputs(self) -> dict[str, View]:
-        named = {"a": self.a, "b": self.b, "bias": self.bias, "mask": self.mask}
+        named = {"a": self.a, "b": self.b} | self._epilogue
         return {name: view for name, view in named.items() if view is not None}
 
+    @property
+    def _epilogue(self) -> dict[str, View | None]:
+        return {"scale": self.scales, "bias": self.bias, "mask": self.mask}
+
     def spread(self, shape: tuple[int, ...]) -> list[View | None]:
-        """Bias and mask, broadcast against the result."""
-        named = {"bias": self.bias, "mask": self.mask}
-        return [view and view.broadcast_to(shape, name) for name, view in named.items()]
+        """The arrays of scale, bias and mask, broadcast against the result."""
+        return [view and view.broadcast_to(shape, name) for name, view in self._epilogue.items()]
 
 
 def require_same_depth(a_shape: tuple[int, ...], b_shape: tuple[int, ...]) -> None:
@@ -106,29 +117,10 @@ def _scalar_bytes(name: str, value: object, default: int, dtype: np.dtype[Any]) 
     return number.tobytes()
 
 
-def _operand_types(a: np.dtype[Any], b: np.dtype[Any], precision: object) -> tuple[str, str]:
-    if precision is not None:
-        one_of("precision", precision, ["tf32"])
-    for name, dtype in (("a", a), ("b", b)):
-        if _NAMES.get(dtype, "int32") == "int32":
-            cast = "numpy.int8)" if dtype.kind in "biu" else 'numpy.float32) with precision="tf32"'
-            raise TypeError(
-                f"{name} has dtype {dtype}, but matrix engines multiply only bfloat16, float16, "
-                f"int8, uint8 and tf32. If less precision will do, pass {name}.astype({cast}."
-            )
-    a_type, b_type = _NAMES[a], _NAMES[b]
-    if a_type != b_type and not (a_type in _INTEGERS and b_type in _INTEGERS):
-        raise TypeError(
-            f"a has dtype {a} and b has {b}, but only int8 and uint8 mix. Cast one to the other's."
-        )
-    if a_type != "fp32":
-        return a_type, b_type
-    if precision is None:
-        raise TypeError(
-            "a and b are float32, which a matrix engine rounds to tf32, with 10 bits of mantissa. "
-            'Pass precision="tf32" to accept that.'
-        )
-    return "tf32", "tf32"
+def _is_number(value: object) -> bool:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.ndim == 0
+    return isinstance(value, numbers.Real)
 
 
 def _is_integer(number: object) -> bool:
@@ -141,14 +133,24 @@ def _bias(bias: object, is_exact: bool) -> View | None:
     if bias is None:
         return None
     if isinstance(bias, numbers.Real | np.generic):
-        dtype = dtype_of("int32" if is_exact and _is_integer(bias) else "fp32")
+        dtype = ELEMENTS["int32" if is_exact and _is_integer(bias) else "fp32"].dtype
         return view_of_host(scalar("bias", bias, dtype))
-    view = as_view(bias, "bias")
-    if view.dtype not in _NAMES:
-        cast = "int32" if view.dtype.kind in "biu" else "float32"
+    return _numbers("bias", bias)
+
+
+def _numbers(name: str, array: object) -> View:
+    """A scale or a bias that is no single number."""
+    if not is_array(array):
         raise TypeError(
-            f"bias has dtype {view.dtype}, but must be one of {', '.join(map(str, _NAMES))}. Pass "
-            f"bias.astype(numpy.{cast})."
+            f"{name} must be a real number, or a NumPy, dpnp, PyTorch or pyjm array, not "
+            f"{shown(array)}. Convert a list with numpy.asarray."
+        )
+    view = as_view(array, name)
+    if view.dtype not in _NAMES:
+        element = "int32" if is_integer_type(view.dtype) else "fp32"
+        raise TypeError(
+            f"{name} has dtype {view.dtype}, but must be one of {', '.join(map(str, _NAMES))}. "
+            + advise_cast(name, array, view.dtype, [element], element)
         )
     return view
 
@@ -174,7 +176,7 @@ def _asked_dtype(out_dtype: object) -> np.dtype[Any]:
 
 
 def _out_dtype(asked: np.dtype[Any] | None, math: str) -> np.dtype[Any]:
-    dtype = dtype_of(math) if asked is None else asked
+    dtype = ELEMENTS[math].dtype if asked is None else asked
     allowed = dict.fromkeys((math, "fp32", "bf16", "fp16"))
     if _NAMES.get(dtype) not in allowed:
         raise TypeError(

@@ -21,11 +21,13 @@ _ABSENT = CxxBatchedView()
 class CxxProduct(CxxStruct, name="pyjm::kernels::product"):
     a: CxxBatchedView
     b: CxxBatchedView
+    scales: CxxBatchedView
     bias: CxxBatchedView
     mask: CxxBatchedView
     out: CxxBatchedView
     row_offsets: Pointer
     col_offsets: Pointer
+    depth_offsets: Pointer
     outer_count: Int64
     inner_count: Int64
     rows: Int64
@@ -43,7 +45,7 @@ class ProductSize(NamedTuple):
     inner: int
     rows: int  # of all sequences together, if they are ragged
     cols: int
-    depth: int
+    depth: int  # the longest, if it is ragged
     is_ragged: bool
 
     def block_count(self, block_rows: int, block_cols: int) -> int:
@@ -62,14 +64,15 @@ class Batch:
     """
 
     def __init__(self, product: Product, target: Target) -> None:
-        self._product = product
-        wanted = (product.a, product.b, product.bias, product.mask, product.out)
+        wanted = product.arrays
         views = [device_accessible(view, target) for view in wanted if view is not None]
         if product.row_offsets is None:
             outer, inner, batched = batch_matrices(views, target)
         else:
             outer, inner = math.prod(product.out.shape[:-2]), product.row_offsets.size - 1
+            product = _with_accessible_offsets(product, target)
             batched = _batch_ragged(product, views, target)
+        self._product = product
         found = iter(batched)
         self._views = [None if view is None else next(found) for view in wanted]
         rows, cols = product.out.shape[-2:]
@@ -84,15 +87,19 @@ class Batch:
 
     def kernel_argument(self, block_rows: int, block_cols: int) -> bytes:
         product, size = self._product, self.size
-        a, b, bias, mask, out = (_ABSENT if v is None else v.as_struct() for v in self._views)
+        a, b, scales, bias, mask, out = (
+            _ABSENT if view is None else view.as_struct() for view in self._views
+        )
         argument = CxxProduct(
             a=a,
             b=b,
+            scales=scales,
             bias=bias,
             mask=mask,
             out=out,
             row_offsets=0 if product.row_offsets is None else product.row_offsets.pointer,
             col_offsets=0 if product.col_offsets is None else product.col_offsets.pointer,
+            depth_offsets=0 if product.depth_offsets is None else product.depth_offsets.pointer,
             outer_count=size.outer,
             inner_count=size.inner,
             rows=size.rows,
@@ -107,15 +114,26 @@ class Batch:
         return bytes(argument)
 
 
+def _with_accessible_offsets(product: Product, target: Target) -> Product:
+    tables = product.row_offsets, product.col_offsets, product.depth_offsets
+    rows, cols, depths = (table and device_accessible(table, target) for table in tables)
+    return product._replace(row_offsets=rows, col_offsets=cols, depth_offsets=depths)
+
+
 def _batch_ragged(product: Product, views: list[View], target: Target) -> list[BatchedView]:
     inner_axes = [BatchAxis(view.strides[-2], product.row_offsets) for view in views]
     b = views[1]
-    if product.col_offsets is None:
+    per_word = ELEMENTS[product.types.b].per_word
+    if product.col_offsets is not None:
+        step = per_word if product.b_is_packed else b.strides[-1]
+        inner_axes[1] = BatchAxis(step, product.col_offsets)
+    elif product.depth_offsets is not None:
+        # Only `packed_by_sequence` makes such a B packed, and its sequences start at whole words.
+        step = b.strides[-2] // per_word if product.b_is_packed else b.strides[-2]
+        inner_axes[1] = BatchAxis(step, product.depth_offsets)
+    else:
         inner_axes[1] = BatchAxis(b.strides[-3])
         views[1] = b.transposed([*range(b.ndim - 3), -2, -1])
-    else:
-        step = ELEMENTS[product.types.b].per_word if product.b_is_packed else b.strides[-1]
-        inner_axes[1] = BatchAxis(step, product.col_offsets)
     return [
         BatchedView(view, leading_axis(view, 2, target), inner)
         for view, inner in zip(merge_axes(views, kept=2), inner_axes, strict=True)

@@ -16,6 +16,7 @@ class ProductTypes(NamedTuple):
     bias: str | None = None
     has_mask: bool = False
     has_wide_total: bool = False  # the int32 sums of the chunks of K are added up in 64 bits
+    scales: str | None = None  # if the scale is an array
 
     @property
     def sum(self) -> str:
@@ -27,18 +28,27 @@ class Product(NamedTuple):
 
     a: View
     b: View
+    scales: View | None
     bias: View | None
     mask: View | None
     out: View
     types: ProductTypes
-    scale: bytes  # of the type `math`
+    scale: bytes  # of the type `math`, and unused if there are `scales`
     mask_value: bytes  # of the type `out`
     b_is_packed: bool
-    row_offsets: View | None = None  # then b has one more leading axis: the sequences
-    col_offsets: View | None = None  # then it has not
+    # The tables of a ragged batch, on the host. With the first alone, b has one more leading axis,
+    # for the sequences. The others divide b's columns or its rows among them instead.
+    row_offsets: View | None = None
+    col_offsets: View | None = None
+    depth_offsets: View | None = None
     a_is_packed: bool = False  # only in the transpose of a product whose B was
 
     @property
+    def arrays(self) -> tuple[View | None, ...]:
+        """In the order in which the kernels' arguments have them."""
+        return self.a, self.b, self.scales, self.bias, self.mask, self.out
+
+    @property
     def depth(self) -> int:
-        """K. The view of a packed operand counts words instead."""
+        """K, or the longest sequence's. The view of a packed operand counts words instead."""
         return self.b.shape[-2] if self.a_is_packed else self.a.shape[-1]

@@ -16,7 +16,7 @@ from pyjm._devices.target import Target, resolve_target
 from pyjm._matmul.vector.prepared import VectorLaunch
 
 _MOST_KEPT = 256
-_SETTINGS = (type(None), str, type, Target)  # immutable, and equal only if they mean the same
+_SETTINGS = (str, type, Target)  # immutable, and equal only if they mean the same
 
 
 class _Call(NamedTuple):
@@ -29,7 +29,7 @@ _calls: dict[Hashable, _Call] = {}
 
 
 class RepeatableCall:
-    """`arrays` are a, b, bias and mask, and `settings` the call's other arguments."""
+    """`arrays` are a, b, scales, bias and mask, and `settings` the call's other arguments."""
 
     def __init__(self, arrays: tuple[object, ...], settings: tuple[object, ...]) -> None:
         self._addresses: list[int] = []
@@ -41,8 +41,8 @@ class RepeatableCall:
             return None
         resolve_target(call.launch.target, {})  # it refuses a forked process
         out = np.empty(call.shape, call.dtype)
-        a, b, bias, mask = self._addresses
-        return out if call.launch.run(a, b, bias, mask, out.ctypes.data) else None
+        a, b, scales, bias, mask = self._addresses
+        return out if call.launch.run(a, b, scales, bias, mask, out.ctypes.data) else None
 
     def remember(self, launch: VectorLaunch, shape: Shape, dtype: np.dtype[Any]) -> None:
         if self._key is None or launch.tables:  # a table can be large
@@ -55,19 +55,21 @@ class RepeatableCall:
         """All that the checks and the plan depend on, or None for any but the plainest call."""
         key: list[Hashable] = []
         for array in arrays:
-            if type(array) is Packed and (view := storage_view(array)).queue is None:
-                key.append((view.dtype, view.shape, view.strides, array.shape))
-                self._addresses.append(view.pointer)
-            elif array is None:
+            if array is None:
                 key.append(None)
                 self._addresses.append(0)
             elif type(array) is np.ndarray and array.flags.aligned and array.dtype.isnative:
                 key.append((array.dtype, array.shape, array.strides))
                 self._addresses.append(array.ctypes.data)
+            elif type(array) is Packed and (view := storage_view(array)).queue is None:
+                key.append((view.dtype, view.shape, view.strides, array.shape))
+                self._addresses.append(view.pointer)
             else:
                 return None
         for value in settings:
-            if type(value) in _SETTINGS or isinstance(value, np.dtype):
+            if value is None:
+                key.append(None)
+            elif type(value) in _SETTINGS or isinstance(value, np.dtype):
                 key.append((type(value), value))
             elif type(value) is int:
                 key.append(value)

@@ -18,8 +18,10 @@ def types_struct(types: ProductTypes) -> str:
   using b = storage_t<{_cxx(types.b)}>;
   using sum = {_cxx(types.sum)};
   using math = {_cxx(types.math)};
+  using scales = {_cxx(types.scales or types.math)};
   using bias = {_cxx(types.bias or types.math)};
   using out = {_cxx(types.out)};
+  static constexpr bool has_scales = {int(types.scales is not None)};
   static constexpr bool has_bias = {int(types.bias is not None)}, has_mask = {int(types.has_mask)};
   static constexpr bool has_wide_total = {int(types.has_wide_total)};
   static constexpr bool rounds_to_tf32 = {int(types.a == "tf32")};

@@ -16,6 +16,7 @@ from pyjm._arrays.view import View, view_of_host
 from pyjm._devices.target import Target, profile_of
 from pyjm._hardware.elements import ELEMENTS, Element
 from pyjm._matmul.product import Product
+from pyjm._matmul.ragged_copies import packed_by_sequence, with_zeros_after_rows
 from pyjm._rules.access import Access
 from pyjm._rules.judge import judge
 
@@ -29,6 +30,8 @@ def with_legal_operands(product: Product, target: Target) -> Product | None:
     a, b = (view.without_repeats(view.ndim - 2) for view in (product.a, product.b))
     if not _are_worth_surfaces(a, b, product.b_is_packed, element):
         return None
+    if product.depth_offsets is not None:
+        return _with_legal_sequences(product, a, b, target)
 
     if product.b_is_packed:
         legal_b, b_is_packed = _legal_packed_b(b, element, target), True
@@ -40,9 +43,34 @@ def with_legal_operands(product: Product, target: Target) -> Product | None:
     a = device_accessible(a, target)
     if not _is_legal(a, element, target, whole_lines=product.row_offsets is not None):
         a = _padded_copy(a, element, target)
+    return _with_operands(product, a, legal_b, b_is_packed)
+
+
+def _with_legal_sequences(product: Product, a: View, b: View, target: Target) -> Product:
+    """Each sequence has a K of its own, and so a surface of its own in both operands."""
+    assert product.row_offsets is not None
+    assert product.depth_offsets is not None
+    element = ELEMENTS[product.types.a]
+    lengths = np.diff(product.row_offsets.on_host())
+    depths = np.diff(product.depth_offsets.on_host())
+    used = depths[lengths > 0]
+    are_whole_words = not (used % element.per_word).any()
+
+    a, b = device_accessible(a, target), device_accessible(b, target)
+    are_wide_enough = are_whole_words and used.min() * element.size >= _LINE
+    if not (are_wide_enough and _is_legal(a, element, target, whole_lines=True)):
+        a = with_zeros_after_rows(a, np.repeat(depths, lengths), target)
+    if are_whole_words and used.min() > 0 and _is_legal(b, element, target, whole_lines=True):
+        return _with_operands(product, a, b, b_is_packed=False)
+    b, offsets = packed_by_sequence(b, depths, element, target)
+    product = product._replace(depth_offsets=view_of_host(offsets))
+    return _with_operands(product, a, b, b_is_packed=element.per_word > 1)
+
+
+def _with_operands(product: Product, a: View, b: View, b_is_packed: bool) -> Product:
     return product._replace(
         a=a.broadcast_to(product.a.shape),
-        b=legal_b.broadcast_to((*product.b.shape[:-2], *legal_b.shape[-2:])),
+        b=b.broadcast_to((*product.b.shape[:-2], *b.shape[-2:])),
         b_is_packed=b_is_packed,
     )
 
@@ -50,7 +78,8 @@ def with_legal_operands(product: Product, target: Target) -> Product | None:
 def can_store_tiles(product: Product, target: Target) -> bool:
     """Whether 2D stores can take the sums from their registers to the result."""
     types = product.types
-    if types.bias or types.has_mask or types.out != types.sum or product.col_offsets is not None:
+    has_arrays = types.scales or types.bias or types.has_mask
+    if has_arrays or types.out != types.sum or product.col_offsets is not None:
         return False
     is_ragged = product.row_offsets is not None
     return _is_legal(product.out, ELEMENTS[types.out], target, whole_lines=is_ragged)
@@ -59,7 +88,8 @@ def can_store_tiles(product: Product, target: Target) -> bool:
 def _are_worth_surfaces(a: View, b: View, b_is_packed: bool, element: Element) -> bool:
     """Not if a legal copy is impossible, or would be mostly padding or repeats."""
     a_row_bytes = a.shape[-1] * element.size
-    if a_row_bytes < _LINE or not _fits_a_surface(a, a_row_bytes):
+    # The copy for a ragged K has a line more in each row.
+    if a_row_bytes < _LINE or not _fits_a_surface(a, a_row_bytes + _LINE):
         return False
     if b_is_packed:
         return True
@@ -78,9 +108,13 @@ def _fits_a_surface(view: View, row_bytes: int) -> bool:
 
 
 def _legal_plain_b(b: View, is_ragged: bool, element: Element, target: Target) -> tuple[View, bool]:
-    """B, and whether it is now packed. A 2D load packs a row-major B as it reads."""
+    """B, and whether it is now packed. A 2D load packs a row-major B as it reads.
+
+    Hardware is reported to get that wrong if B's height ends within a word, so such a B is copied.
+    """
     b = device_accessible(b, target)
-    if not is_ragged and _is_legal(b, element, target):
+    has_whole_words = b.shape[-2] % element.per_word == 0
+    if has_whole_words and not is_ragged and _is_legal(b, element, target):
         return b, False
     if element.per_word > 1:
         return packed_copy(b, target), True

@@ -18,6 +18,10 @@ ONEAPI, OUR_INDEX, ABSENT_SYCL_ID = 14, 1, 99
 
 
 class XpuTensor(torch.Tensor):
+    @property
+    def device(self):
+        return torch.device("xpu", self.xpu_index)
+
     def __dlpack_device__(self):
         return ONEAPI, self.xpu_index
 
@@ -53,8 +57,13 @@ def xpu(target, monkeypatch):
         memory = dpctl.memory.MemoryUSMShared(nbytes, alignment=64, queue=target.queue)
         return on_xpu(torch.frombuffer(memory, dtype=dtype).zero_().reshape(shape))
 
-    def empty(size, device):
-        return on_xpu(torch.zeros(size), torch.device(device).index)
+    def empty(size, device, dtype=None):
+        index = torch.device(device).index
+        if dtype is None:
+            return on_xpu(torch.zeros(size), index)
+        recycled = zeros(size, dtype)  # as by the caching allocator, before its last use has ended
+        streams[index].append(lambda: recycled.fill_(-1))
+        return recycled
 
     monkeypatch.setattr(torch, "empty", empty)
     monkeypatch.setattr(torch.xpu, "is_initialized", lambda: True)
@@ -91,6 +100,13 @@ def test_a_result_is_written_after_the_work_queued_on_out(xpu):
     pyjm.matmul(ONES, ONES, out=out)
     xpu.streams[OUR_INDEX].synchronize()
     assert (out == 16).all()
+
+
+def test_like_gives_a_tensor_on_the_same_gpu_after_its_queued_work(xpu):
+    result = pyjm.matmul(ONES, ONES, like=xpu.zeros((1,), torch.float16))
+    xpu.streams[OUR_INDEX].synchronize()
+    assert result.device == torch.device("xpu", OUR_INDEX)
+    assert (result == 16).all()
 
 
 def test_an_array_that_pytorch_shares_is_read_after_its_work(xpu, target):

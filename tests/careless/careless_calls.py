@@ -142,8 +142,22 @@ def _ragged(result, a, b, offsets, b_offsets, **epilogue):
     _finished(result, expected, **epilogue | {"mask": mask})
 
 
+def _ragged_in_depth(result, a, b, offsets, depth_offsets, **epilogue):
+    assert isinstance(result, np.ndarray)
+    if depth_offsets is None:
+        _ragged(result, a, b, offsets, None, **epilogue)
+        return
+    parts = [
+        _wide(a)[..., top:bottom, : end - first] @ _wide(b)[..., first:end, :]
+        for (top, bottom), (first, end) in zip(
+            pairwise(offsets), pairwise(depth_offsets), strict=True
+        )
+    ]
+    _finished(result, np.concatenate(parts, axis=-2), **epilogue)
+
+
 def _finished(result, product, scale, bias, mask, mask_value, **_):
-    values = product * (1 if scale is None else float(scale)) + _wide(0 if bias is None else bias)
+    values = product * _wide(1 if scale is None else scale) + _wide(0 if bias is None else bias)
     _converted(result, values if mask is None else np.where(mask, values, float(mask_value or 0)))
 
 
@@ -192,6 +206,11 @@ def public_calls(target):
         result = {"mask_value": -1, "out": np.ones((4, 4), np.float32), "out_dtype": None}
         return {"a": operand(), "b": operand(seed=1), "precision": None} | epilogue | result | on
 
+    def attention():
+        given = {name: value for name, value in product().items() if name != "out"}
+        offsets = {"offsets": np.array([0, 1, 4]), "depth_offsets": np.array([0, 3, 4])}
+        return given | offsets | {"scale": memory()[:4, :1].copy(), "like": line()}
+
     def tile(values, use):
         return pyjm.joint_matrix_load(values, use, values.shape, fallback=True, **on)
 
@@ -236,7 +255,7 @@ def public_calls(target):
         "pack": Call(pyjm.pack, lambda: {"b": operand()} | on, _packed),
         "unpack": Call(
             pyjm.unpack,
-            lambda: {"packed": pyjm.pack(operand(), **on)} | on,
+            lambda: {"packed": pyjm.pack(operand(), **on), "like": None} | on,
             lambda matrix, **_: assert_array_equal(matrix, operand()),
         ),
         "subarrays": Call(
@@ -263,6 +282,7 @@ def public_calls(target):
             lambda: product() | {"offsets": np.array([0, 1, 4]), "b_offsets": np.array([0, 0, 4])},
             _ragged,
         ),
+        "ragged_matmul, depth_offsets": Call(pyjm.ragged_matmul, attention, _ragged_in_depth),
         "scan": Call(
             pyjm.scan, lambda: {"x": line(), "axis": 0, "out": line(1)} | summing, _scanned
         ),

@@ -23,6 +23,8 @@ ARRAY_FORMS = {
     "joint_matrix_store, fallback": {"dest": _STRIDED},
     "matmul": _PRODUCT,
     "ragged_matmul": _PRODUCT | {"offsets": _OFFSETS, "b_offsets": _OFFSETS},
+    "ragged_matmul, depth_offsets": dict.fromkeys(("a", "b", "scale", "bias", "mask"), _INPUT)
+    | {"offsets": _OFFSETS, "depth_offsets": _OFFSETS, "like": DISGUISES.keys() - {"a list"}},
     "scan": {"x": _INPUT, "out": _OUTPUT},
     "group_scan": {"x": _INPUT},
     "Kernel, called": {"x": _STRIDED, "y": _STRIDED | _ONLY_TO_READ},

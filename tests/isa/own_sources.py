@@ -32,7 +32,7 @@ def native_matmul_sources(arch: str) -> dict[str, Source]:
         math = "int32" if "int8" in a else "fp32"
         plain, fused = (
             ProductTypes(a, b, math, math),
-            ProductTypes(a, b, "fp32", "bf16", "fp16", True),
+            ProductTypes(a, b, "fp32", "bf16", "fp16", True, scales="fp32"),
         )
         if (staged := engine_tuning(profile, plain)) is None:
             continue

@@ -12,11 +12,25 @@ import pyjm
 
 # Around the edges of tiles, register blocks and chunks.
 SIDES = st.one_of(st.integers(0, 40), st.sampled_from([63, 64, 65, 96, 130, 257, 300, 530]))
-FUSED = {"scale": 0.5, "mask_value": -np.inf}
+# It changes no result, and lets a test use the kernels that the fused tests have built.
+NEUTRAL_EPILOGUE = {
+    "scale": np.ones(1, np.float32),
+    "bias": np.zeros(1, np.float32),
+    "mask": True,
+    "mask_value": 0,
+}
+
+
+def powers_of_two(shape):
+    """As scales, they round nothing, and leave -inf as it is."""
+    return np.asarray(2 ** np.random.default_rng(4).integers(0, 4, shape) / 2, np.float32)
 
 
 def _operand(data, shape, dtype, target):
-    values = small_integers(shape, dtype, seed=data.draw(st.integers(0, 9)))
+    return _placed(data, small_integers(shape, dtype, seed=data.draw(st.integers(0, 9))), target)
+
+
+def _placed(data, values, target):
     if data.draw(st.integers(0, 3)) == 0:
         return pyjm.asarray(values, target=target)
     return data.draw(any_strides(values))
@@ -32,10 +46,12 @@ def _epilogue(data, shape, product):
         kept = shape[data.draw(st.integers(0, len(shape))) :]
         return tuple(data.draw(st.sampled_from([side, side, 1])) for side in kept)
 
+    scale = data.draw(any_strides(powers_of_two(spread() or (1,) * len(shape))))
     bias = data.draw(any_strides(small_integers(spread(), np.float32, seed=2)))
     share = data.draw(st.sampled_from([0, 0.01, 0.5, 1]))
     mask = data.draw(any_strides(np.asarray(np.random.default_rng(3).random(spread()) < share)))
-    return FUSED | {"bias": bias, "mask": mask}, np.where(mask, 0.5 * product + bias, -np.inf)
+    keywords = {"scale": scale, "bias": bias, "mask": mask, "mask_value": -np.inf}
+    return keywords, np.where(mask, scale * product + bias, -np.inf)
 
 
 def check_matmul(data, target, types, fused=False):
@@ -124,6 +140,42 @@ def check_ragged(data, target, dtype):
     b = _maybe_packed(data, b, target)
     keywords |= epilogue
     result = pyjm.ragged_matmul(a, b, offsets, precision="tf32", target=target, **keywords)
+    assert_array_equal(np.asarray(result), expected)
+
+
+def product_by_depths(a, b, offsets, depth_offsets):
+    a, b = np.asarray(a), np.asarray(b)
+    batch = np.broadcast_shapes(a.shape[:-2], b.shape[:-2])
+    product = np.zeros((*batch, a.shape[-2], b.shape[-1]))
+    for rows, (first, end) in zip(pairwise(offsets), pairwise(depth_offsets), strict=True):
+        own = slice(*rows)
+        product[..., own, :] = exact_product(a[..., own, : end - first], b[..., first:end, :])
+    return product
+
+
+def check_ragged_depths(data, target, dtype):
+    """NaN fills what a sequence leaves of its rows of A, and some sequences' rows of B."""
+    # The direct route uses operands in place if each depth is whole words, and a line or more.
+    choices = data.draw(st.sampled_from([[0, 1, 2, 7, 31, 33, 70, 530], [64, 68, 132]]))
+    sequences = st.tuples(st.sampled_from([0, 1, 1, 5, 7, 33, 140]), st.sampled_from(choices))
+    lengths, depths = np.array(data.draw(st.lists(sequences, max_size=6)), int).reshape(-1, 2).T
+    offsets, depth_offsets = np.cumsum([0, *lengths]), np.cumsum([0, *depths])
+    heads = data.draw(st.sampled_from([(), (2,), (2, 1, 2)]))
+    b_heads = data.draw(st.sampled_from([heads, heads[-1:], ()]))
+    width = depths.max(initial=0) + data.draw(st.sampled_from([0, 0, 1, 40]))
+    cols = data.draw(st.sampled_from([1, 7, 16, 33, 64, 70]))
+
+    a = small_integers((*heads, offsets[-1], width), dtype)
+    b = small_integers((*b_heads, depth_offsets[-1], cols), dtype, seed=1)
+    if a.itemsize > 1:
+        a[..., np.arange(width) >= np.repeat(depths, lengths)[:, None]] = np.nan
+        is_spoilt = np.arange(len(depths)) % 3 == data.draw(st.integers(0, 2))
+        b[..., np.repeat(is_spoilt, depths), :] = np.nan
+    a, b = _placed(data, a, target), _placed(data, b, target)
+    product = product_by_depths(a, b, offsets, depth_offsets)
+    keywords, expected = _epilogue(data, product.shape, product)
+    keywords |= {"depth_offsets": depth_offsets, "precision": "tf32", "target": target}
+    result = pyjm.ragged_matmul(a, _maybe_packed(data, b, target), offsets, **keywords)
     assert_array_equal(np.asarray(result), expected)
 
 

@@ -6,7 +6,14 @@ from helpers import BF16, exact_product, quick, small_integers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
-from products import check_device_views, check_long_sums, check_matmul, check_ragged
+from products import (
+    NEUTRAL_EPILOGUE,
+    check_device_views,
+    check_long_sums,
+    check_matmul,
+    check_ragged,
+    check_ragged_depths,
+)
 
 import pyjm
 
@@ -45,6 +52,13 @@ def test_scale_bias_and_mask(target, dtype, data):
 @given(data=st.data())
 def test_ragged(target, dtype, data):
     check_ragged(data, target, dtype)
+
+
+@pytest.mark.parametrize("dtype", [quick(BF16), "int8", "float32"], ids=str)
+@settings(max_examples=50)
+@given(data=st.data())
+def test_ragged_depths(target, dtype, data):
+    check_ragged_depths(data, target, dtype)
 
 
 @pytest.mark.parametrize("dtype", [BF16, "int8", quick("float32")], ids=str)
@@ -101,6 +115,27 @@ def test_an_integer_epilogue_stays_exact(target):
     )
 
 
+def test_an_array_of_integer_scales_keeps_the_result_exact(target):
+    a, scale = small_integers((9, 900), "int8"), np.arange(-4, 5, dtype=np.int8)[:, None] * 31
+    result = pyjm.matmul(a, a.T, scale=scale, target=target)
+    assert_array_equal(result, (scale * exact_product(a, a.T)).astype(np.int32), strict=True)
+
+
+def test_a_quantised_layer_scales_each_column_in_its_own_type(target):
+    x, weights = small_integers((5, 70), "int8"), small_integers((37, 70), "int8", seed=1)
+    scale = np.linspace(0.001, 0.01, 37).astype(BF16)
+    result = pyjm.matmul(x, weights.T, scale=scale, out_dtype=BF16, target=target)
+    expected = exact_product(x, weights.T).astype(np.float32) * scale.astype(np.float32)
+    assert_array_equal(result, expected.astype(BF16), strict=True)
+
+
+def test_out_may_be_the_scale(target):
+    a, scale = small_integers((40, 40), BF16), small_integers((40, 40), np.float32, seed=1)
+    expected = scale.T * exact_product(a, a)
+    pyjm.matmul(a, a, **NEUTRAL_EPILOGUE | {"scale": scale.T}, out=scale, target=target)
+    assert_array_equal(scale, expected)
+
+
 @pytest.mark.parametrize("out_dtype", [BF16, np.float16], ids=str)
 def test_out_dtype_rounds_once(target, out_dtype):
     a = small_integers((20, 300), BF16)
@@ -111,7 +146,7 @@ def test_out_dtype_rounds_once(target, out_dtype):
 def test_masked_cells_take_nothing_from_their_operands(target):
     a, mask = np.full((30, 8), np.nan, BF16), np.arange(30)[:, None] == 13
     a[13] = 1
-    how = {"bias": np.zeros(1, np.float32), "mask": mask, "mask_value": 0, "target": target}
+    how = NEUTRAL_EPILOGUE | {"mask": mask, "target": target}
     assert_array_equal(pyjm.matmul(a, np.ones((8, 40), BF16), **how), np.tile(8 * mask, 40))
 
 
@@ -175,7 +210,7 @@ def test_extra_memory_stays_within_twice_the_operands_as_float32(target, a_shape
 @pytest.mark.parametrize(
     ("keywords", "error", "text"),
     [
-        ({"a": np.ones((4, 4))}, TypeError, r"a\.astype\(numpy\.float32\)"),
+        ({"a": np.ones((4, 4))}, TypeError, r"a\.astype\(ml_dtypes\.bfloat16\)"),
         ({"a": np.ones((4, 4), "f"), "b": np.ones((4, 4), "f")}, TypeError, 'precision="tf32"'),
         ({"b": np.ones((4, 4), np.float16)}, TypeError, "only int8 and uint8 mix"),
         ({"b": np.ones((5, 4), BF16)}, ValueError, "4 columns and b has 5 rows"),
@@ -185,6 +220,10 @@ def test_extra_memory_stays_within_twice_the_operands_as_float32(target, a_shape
         ({"bias": np.ones(4)}, TypeError, "bias has dtype float64"),
         ({"mask": np.ones(4, "u1"), "mask_value": 0}, TypeError, "must be boolean"),
         ({"mask": np.ones(4, bool)}, ValueError, "needs a mask_value"),
+        ({"scale": np.ones((3, 1), "f")}, ValueError, r"scale has shape \(3, 1\)"),
+        ({"scale": np.ones(4)}, TypeError, "scale has dtype float64"),
+        ({"scale": [1, 2, 3, 4]}, TypeError, "scale must be a real number, or"),
+        ({"like": ONES}, TypeError, "out and like"),
         ({"scale": 1e39}, ValueError, "overflows"),
         ({"out_dtype": "fp16"}, TypeError, "out has dtype float32"),
         ({"out_dtype": "int32"}, TypeError, "computed in fp32"),
@@ -210,6 +249,10 @@ def test_a_bad_call_names_its_cause_and_writes_nothing(target, keywords, error, 
         ([], {}, ValueError, r"shape \(0,\)"),
         (np.array([0.0, 4.0]), {}, TypeError, "must hold integers"),
         ([0, 4], {"b_offsets": [0, 1, 4]}, ValueError, "same length"),
+        ([0, 4], {"depth_offsets": [0, 1, 4]}, ValueError, "depth_offsets describe 2 sequences"),
+        ([0, 4], {"depth_offsets": [0, 3]}, ValueError, "to the 4 rows of b"),
+        ([0, 1, 4], {"a": ONES[:, :2], "depth_offsets": [0, 1, 4]}, ValueError, "only 2 columns"),
+        ([0, 4], {"depth_offsets": [0, 4], "b_offsets": [0, 4]}, TypeError, "only one of them"),
         ([0, 1, 4], {"b": np.ones((3, 4, 4), BF16)}, ValueError, "3 matrices"),
     ],
 )

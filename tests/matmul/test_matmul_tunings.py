@@ -10,7 +10,14 @@ from helpers import BF16, exact_product, small_integers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
-from products import check_long_sums, check_matmul, check_ragged
+from products import (
+    NEUTRAL_EPILOGUE,
+    check_long_sums,
+    check_matmul,
+    check_ragged,
+    check_ragged_depths,
+    product_by_depths,
+)
 
 import pyjm
 from pyjm._devices.backends.portable import PortableBackend
@@ -90,6 +97,13 @@ def test_ragged_products_on_pvc(data):
         check_ragged(data, target, BF16)
 
 
+@settings(max_examples=40)
+@given(data=st.data())
+def test_ragged_depths_on_pvc(data):
+    with as_if_on("pvc") as (target, _):
+        check_ragged_depths(data, target, BF16)
+
+
 @pytest.mark.parametrize(
     ("m", "n", "k", "splits_depth"),
     [(3, 170, 530, True), slow(20, 170, 530, True), slow(170, 5, 530, True), (40, 264, 66, False)],
@@ -121,15 +135,20 @@ def test_long_sums(arch):
         check_long_sums(target)
 
 
-def test_pvc_uses_legal_operands_in_place_and_repacks_the_rest(monkeypatch):
+@pytest.fixture
+def copies(monkeypatch):
+    """The shapes of the operands that the direct route has copied."""
     from pyjm._matmul import surfaces
 
-    copies = []
-    for name in ("packed_copy", "_padded_copy"):
+    shapes = []
+    for name in ("packed_copy", "_padded_copy", "packed_by_sequence", "with_zeros_after_rows"):
         real = getattr(surfaces, name)
-        monkeypatch.setattr(surfaces, name, lambda *a, f=real: copies.append(a[0].shape) or f(*a))
+        monkeypatch.setattr(surfaces, name, lambda *a, f=real: shapes.append(a[0].shape) or f(*a))
+    return shapes
+
+
+def test_pvc_uses_legal_operands_in_place_and_repacks_the_rest(copies):
     a, b = small_integers((140, 66), BF16), small_integers((66, 72), BF16, seed=1)
-    fused = {"bias": np.zeros(1, np.float32), "mask": True, "mask_value": 0}
     with as_if_on("pvc") as (target, sources):
         legal_a, legal_b = pyjm.asarray(a, target=target), pyjm.asarray(b, target=target)
         for left, right, repacked in [
@@ -140,9 +159,50 @@ def test_pvc_uses_legal_operands_in_place_and_repacks_the_rest(monkeypatch):
         ]:
             copies.clear()
             expected = exact_product(left, b[:, -right.shape[1] :])
-            assert_array_equal(pyjm.matmul(left, right, target=target, **fused), expected)
+            assert_array_equal(
+                pyjm.matmul(left, right, target=target, **NEUTRAL_EPILOGUE), expected
+            )
             assert copies == repacked
     assert {"multiply_direct" in text for text in sources} == {True}
+
+
+@pytest.mark.parametrize(
+    ("depths", "repacked"),
+    [
+        ([32, 0, 70], []),  # the second sequence has no rows, so its K does not count
+        ([30, 0, 70], [(9, 70)]),
+        ([33, 0, 70], [(9, 70), (103, 40)]),
+        ([0, 0, 70], [(9, 70), (70, 40)]),
+    ],
+)
+def test_pvc_repacks_for_a_ragged_k_only_where_it_must(copies, depths, repacked):
+    offsets, depth_offsets = [0, 4, 4, 9], np.cumsum([0, *depths])
+    a, b = small_integers((9, 70), BF16), small_integers((sum(depths), 40), BF16, seed=1)
+    with as_if_on("pvc") as (target, sources):
+        operands = pyjm.asarray(a, target=target), pyjm.asarray(b, target=target)
+        how = NEUTRAL_EPILOGUE | {"depth_offsets": depth_offsets, "target": target}
+        result = pyjm.ragged_matmul(*operands, offsets, **how)
+    assert_array_equal(result, product_by_depths(a, b, offsets, depth_offsets))
+    assert copies == repacked
+    assert "multiply_direct" in sources[-1]
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.int8])
+def test_pvc_never_loads_a_row_major_b_whose_height_ends_within_a_word(dtype, monkeypatch):
+    """Only a row-major load packs as it reads, which hardware is reported to get wrong there."""
+    from pyjm._matmul import routes
+
+    products = []
+    monkeypatch.setattr(routes, "run_direct", lambda product, *_: products.append(product))
+    with as_if_on("pvc") as (target, _):
+        for k in range(64, 73):
+            a, b = (pyjm.empty(shape, dtype, target=target) for shape in ((40, k), (2 * k, 64)))
+            pyjm.matmul(a, b[:k], target=target)
+            pyjm.ragged_matmul(a, b[:k], [0, 9, 40], target=target)
+            pyjm.ragged_matmul(a, b, [0, 9, 40], depth_offsets=[0, k, 2 * k], target=target)
+            has_whole_words = k * a.dtype.itemsize % 4 == 0
+            assert [product.b_is_packed for product in products] == [not has_whole_words] * 3
+            products.clear()
 
 
 @pytest.mark.slow

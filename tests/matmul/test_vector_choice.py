@@ -120,6 +120,14 @@ def test_a_like_call_is_not_checked_again_and_reads_its_own_arrays(cpu, monkeypa
     assert len(checked) == 2
 
 
+def test_a_like_call_reads_its_own_scales(cpu):
+    for seed in range(3):
+        scale = small_integers(40, np.float32, seed)
+        how = {"bias": np.zeros(1, np.float32), "mask": np.ones(1, bool), "mask_value": 0}
+        result = pyjm.matmul(A, B, scale=scale, target=cpu, **how)
+        assert_array_equal(result, scale * exact_product(A, B))
+
+
 def test_a_call_that_differs_in_anything_is_not_taken_for_a_like_one(cpu):
     a, b = small_integers((20, 20), BF16), small_integers((20, 20), BF16, seed=1)
     halves = a.astype(np.float16), b.astype(np.float16)
@@ -143,6 +151,16 @@ def test_a_call_that_differs_in_anything_is_not_taken_for_a_like_one(cpu):
     out = np.zeros((20, 20), np.float32)
     assert pyjm.matmul(a, b, out=out, target=cpu) is out
     assert_array_equal(out, exact_product(a, b))
+
+
+def test_a_large_tf32_product_stages_a_four_times_and_b_once():
+    size, types = (
+        ProductSize(1, 1, 1024, 1024, 1024, False),
+        ProductTypes("tf32", "tf32", "fp32", "fp32"),
+    )
+    variant, zen_3 = BY_NAME["avx2.vfmadd231ps"], Processor(cores=2, l2_bytes=512 << 10)
+    plan = Planner(Method.DENSE, variant, types, size, 2 << 20, False, False, zen_3).plan()
+    assert (plan.block_rows, plan.block_cols, plan.workers) == (1026, 256, 2)
 
 
 def test_a_remembered_call_keeps_no_array_alive(cpu):
@@ -174,11 +192,12 @@ def test_a_call_takes_less_scratch_than_its_operands_as_floats(cpu, m, n, k):
         Processor, st.sampled_from([1, 2, 112]), st.sampled_from([1 << 18, 1 << 21])
     ),
     a_is_transposed=st.booleans(),
+    data=st.data(),
 )
 def test_scratch_is_within_the_packed_operands_on_any_processor(
-    variant, method, sides, processor, a_is_transposed
+    variant, method, sides, processor, a_is_transposed, data
 ):
-    (m, n, k), element = sides, variant.elements[0]
+    (m, n, k), element = sides, data.draw(st.sampled_from(variant.elements))
     size, values = ProductSize(1, 1, m, n, k, is_ragged=False), m * k + k * n
     types = ProductTypes(element, element, "fp32", "fp32")
     plan = Planner(method, variant, types, size, values, a_is_transposed, False, processor).plan()

@@ -77,7 +77,7 @@ def test_the_main_loop_has_the_instruction_and_no_spill(
     if not shutil.which("objdump"):
         require_tool("objdump", "there is none on PATH.")
     variant, plain = BY_NAME[name], ProductTypes(element, element, "fp32", "fp32")
-    types = plain._replace(bias="fp32", has_mask=True) if is_fused else plain
+    types = plain._replace(scales="fp32", bias="fp32", has_mask=True) if is_fused else plain
     types = types if is_fused else types._replace(math=plain.sum, out=plain.sum)
     monkeypatch.setenv("CL_CONFIG_CPU_TARGET_ARCH", CPUS[name])
     code = disassembly(vector_source(variant, method, types), tmp_path)
@@ -86,8 +86,9 @@ def test_the_main_loop_has_the_instruction_and_no_spill(
         return [line for line in lines if line.startswith(variant.instruction)]
 
     rows, vectors, parts = variant.tile[0], variant.vectors, variant.parts(element)
+    steps = variant.pass_words(element) * parts
     in_a_pass = {
-        Method.DENSE: rows * vectors * parts,
+        Method.DENSE: rows * vectors * steps,
         Method.SKINNY_BY_ROWS: 4 * vectors,
         Method.SKINNY_BY_COLUMNS: 4 * vectors * parts,
     }
@@ -100,7 +101,7 @@ def test_the_main_loop_has_the_instruction_and_no_spill(
         assert not re.search(r"\(%rsp\).*%[xyz]mm|%[xyz]mm.*\(%rsp\)", listing), listing
         if method == Method.DENSE:  # only loads and the loop's own counting go with the mads
             per_mad = 2 if variant.instruction == "vpmaddwd" else 1
-            loads = parts * (rows + vectors)
+            loads = steps * (rows + vectors)
             assert len(loop) <= per_mad * len(mads(loop)) + loads + 8, listing
     assert not [line for line in code.values() if re.match("vp?(gather|scatter)", line)]
     assert len(code) < 10_000  # the driver has added no version for several work-items

@@ -9,7 +9,15 @@ from helpers import BF16, exact_product, small_integers
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
-from products import check_long_sums, check_matmul, check_ragged
+from products import (
+    NEUTRAL_EPILOGUE,
+    check_long_sums,
+    check_matmul,
+    check_ragged,
+    check_ragged_depths,
+    powers_of_two,
+    product_by_depths,
+)
 
 pytest.importorskip("dpctl")
 
@@ -78,8 +86,9 @@ def test_nothing_outside_an_array_is_touched(name, types):
             if types[0] == "bfloat16":
                 bias = place(small_integers((m, n), np.float32, seed=2), a_order)
                 mask = place(np.tri(m, n, n // 2, dtype=bool), a_order)
-                how |= {"bias": bias, "mask": mask, "mask_value": 9}
-                expected = np.where(mask, expected + bias, 9)
+                scale = place(powers_of_two((m, n)), a_order)
+                how |= {"scale": scale, "bias": bias, "mask": mask, "mask_value": 9}
+                expected = np.where(mask, scale * expected + bias, 9)
             out = place(np.zeros((m, n), np.int32 if a.itemsize == 1 else np.float32), "C")
             right = pyjm.pack(b, target=target) if b_order == "P" and b.itemsize < 4 else b
             assert_array_equal(pyjm.matmul(a, right, out=out, **how), expected)
@@ -99,6 +108,36 @@ def test_ragged(name, data):
         check_ragged(data, target, BF16)
 
 
+@pytest.mark.parametrize("name", ["avx2.vfmadd231ps", "avx512.vdpbf16ps"])
+@settings(max_examples=60)
+@given(data=st.data())
+def test_ragged_depths(name, data):
+    with only_variants(runnable(name)) as (target, _):
+        check_ragged_depths(data, target, BF16)
+
+
+@pytest.mark.parametrize("name", ["avx2.vpmaddwd", "avx512.vpdpbusd"])
+@pytest.mark.parametrize(("rows", "order"), [(20, "C"), (2, "C"), (2, "F")])
+def test_sequences_whose_rows_of_a_share_their_memory(name, rows, order):
+    """A skinny product keeps A staged, but not for another K, nor past one of several chunks."""
+    depth_offsets = np.cumsum([0, 5, 70, 5, 2500, 5, 0, 67])
+    offsets = rows * np.arange(len(depth_offsets))
+    a = np.broadcast_to(small_integers(2500, "int8"), (offsets[-1], 2500))
+    b = _guarded_in_order(small_integers((depth_offsets[-1], 9), "int8", 1), order, at_end=True)
+    with only_variants(runnable(name)) as (target, _):
+        result = pyjm.ragged_matmul(a, b, offsets, depth_offsets=depth_offsets, target=target)
+    assert_array_equal(result, product_by_depths(a, b, offsets, depth_offsets))
+
+
+def test_a_pass_of_several_words_adds_nothing_past_the_end_of_k():
+    with only_variants(runnable("avx2.vfmadd231ps")) as (target, _):
+        for k, order in itertools.product([*range(10), 255, 257, 514], "CF"):
+            a = _guarded_in_order(small_integers((19, k), np.float32), order, at_end=True)
+            b = _guarded_in_order(small_integers((k, 37), np.float32, seed=1), order, at_end=True)
+            result = pyjm.matmul(a, b, precision="tf32", target=target)
+            assert_array_equal(result, exact_product(a, b))
+
+
 @pytest.mark.parametrize("name", ["avx2.vpmaddwd", "avx512.vpdpbusd"])
 def test_sums_beyond_int32(name):
     with only_variants(runnable(name)) as (target, _):
@@ -109,9 +148,6 @@ def test_sums_beyond_int32(name):
             assert (pyjm.matmul(a, a.T, target=target) == wrapped).all()
 
 
-FUSED = {"bias": np.zeros(1, np.float32), "mask": True, "mask_value": 0}  # to share kernels
-
-
 @pytest.mark.parametrize("name", ["avx2.vfmadd231ps", "avx512.vdpbf16ps"])
 @pytest.mark.parametrize(("rows", "order"), [(40, "C"), (3, "C"), (3, "F")])
 def test_reals_stay_within_the_bound_of_a_float_sum(name, rows, order):
@@ -119,7 +155,7 @@ def test_reals_stay_within_the_bound_of_a_float_sum(name, rows, order):
     a, b = rng.standard_normal((rows, 1100)).astype(BF16), rng.standard_normal((1100, 90))
     b = b.astype(BF16, order=order)
     with only_variants(runnable(name)) as (target, _):
-        error = np.abs(pyjm.matmul(a, b, target=target, **FUSED) - exact_product(a, b))
+        error = np.abs(pyjm.matmul(a, b, target=target, **NEUTRAL_EPILOGUE) - exact_product(a, b))
     assert (error <= 1100 * 2.0**-24 * exact_product(np.abs(a), np.abs(b))).all()
 
 
@@ -140,7 +176,9 @@ def test_values_that_vdpbf16ps_would_flush_take_the_fma_route(rows, order, left,
         for row, k, col in [(0, 0, 0), (1, 65, 70), (rows - 1, 98, 89)]:
             a, b = np.zeros((rows, 99), BF16), np.zeros((99, 90), BF16, order)
             a[row, k], b[k, col] = left, right
-            assert_array_equal(pyjm.matmul(a, b, target=target, **FUSED), exact_product(a, b))
+            assert_array_equal(
+                pyjm.matmul(a, b, target=target, **NEUTRAL_EPILOGUE), exact_product(a, b)
+            )
             assert ("vfmadd231ps" in sources[-1]) == needs_fma
 
 

@@ -75,9 +75,12 @@ def _passes_trial(
     out = np.ones((rows, cols), ELEMENTS[types.out].dtype)
     # A real scale keeps the sums within fp16's range. As a power of two, it rounds nothing.
     scale = np.array(3 if types.math == "int32" else 1 / 128, ELEMENTS[types.math].dtype)
+    scales = np.arange(rows * cols).reshape(rows, cols) % 3 + 1
+    scales = scales.astype(ELEMENTS[types.scales or "int8"].dtype)
     product = Product(
         view_of_host(a),
         view_of_host(b),
+        view_of_host(scales) if types.scales else None,
         view_of_host(bias) if types.bias else None,
         view_of_host(mask) if types.has_mask else None,
         view_of_host(out),
@@ -88,9 +91,11 @@ def _passes_trial(
     )
     prepare(product, method, variant, target).run(*addresses_of(product))
 
-    expected = float(scale) * (a.astype(np.int64) @ b.astype(np.int64))
+    factor = scales.astype(np.float64) if types.scales else float(scale)
+    expected = factor * (a.astype(np.int64) @ b.astype(np.int64))
     if types.bias:
         expected += bias.astype(np.int64)
     if types.has_mask:
         expected *= mask
-    return np.array_equal(out, expected.astype(scale.dtype).astype(out.dtype))
+    with np.errstate(over="ignore"):  # `scales` can take a sum past fp16's range
+        return np.array_equal(out, expected.astype(scale.dtype).astype(out.dtype))

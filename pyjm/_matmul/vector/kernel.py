@@ -17,6 +17,7 @@ CHECKED_MADS = 64
 class CxxAddresses(CxxStruct, name="pyjm::kernels::x86::addresses"):
     a: Pointer
     b: Pointer
+    scales: Pointer
     bias: Pointer
     mask: Pointer
     out: Pointer
@@ -37,6 +38,7 @@ struct tuning {{
   using instruction = {instruction}, {str(variant.is_twin).lower()}>;
   using twin = {instruction}, true>;
   static constexpr kernels::index rows = {TILE_ROWS}, vectors = {variant.vectors};
+  static constexpr kernels::index pass_words = {variant.pass_words(types.a)};
   static constexpr kernels::index a_stride = {dense_a_stride(variant, types.a)};
 }};
 {CxxPlan.static_asserts()}

@@ -74,9 +74,17 @@ def skinny_method(product: Product) -> Method | None:
     return Method.SKINNY_BY_COLUMNS if row_stride == 1 and depth >= _LEAST_DOT_DEPTH else None
 
 
+def _dense_chunk_words(variant: Variant, element: str) -> int:
+    """A is staged again for each block of columns, and the shorter a chunk, the wider a block.
+
+    tf32 costs the most to stage, since it is the largest type and has to be rounded.
+    """
+    return _DENSE_DEPTH // (2 if element == "tf32" else variant.parts(element))
+
+
 def dense_a_stride(variant: Variant, element: str) -> int:
     """A line more than a chunk, so that the rows do not compete for the same cache sets."""
-    return _DENSE_DEPTH // variant.parts(element) + _LINE_WORDS
+    return _dense_chunk_words(variant, element) + _LINE_WORDS
 
 
 class Plan(NamedTuple):
@@ -154,9 +162,13 @@ class Planner:
         return self.processor.cores > 1 and self._instructions >= 2 * _LEAST_BLOCK_INSTRUCTIONS
 
     def _is_too_coarse(self, block_count: int) -> bool:
+        cores = self.processor.cores
+        # Each split stages an operand once more, so equal blocks that share out evenly are fewer.
+        are_equal = self.method == Method.DENSE and not (self.size.is_ragged or self.types.has_mask)
+        per_worker = 2 if are_equal and block_count % cores == 0 else _BLOCKS_PER_WORKER
         return (
-            self.processor.cores > 1
-            and block_count < _BLOCKS_PER_WORKER * self.processor.cores
+            cores > 1
+            and block_count < per_worker * cores
             and self._instructions >= 2 * block_count * _LEAST_BLOCK_INSTRUCTIONS
         )
 
@@ -164,7 +176,8 @@ class Planner:
         l2_words = self.processor.l2_bytes // 2 // _WORD
         if self.method == Method.DENSE:
             # B's panels take half of the L2 cache.
-            chunk = _even_share(self._words, _DENSE_DEPTH // self._parts, self.variant.lanes)
+            most_words = _dense_chunk_words(self.variant, self.types.a)
+            chunk = _even_share(self._words, most_words, self.variant.lanes)
             cols = min(l2_words // (chunk * self._parts), _MOST_BLOCK_SIDE)
             return Blocks(_MOST_BLOCK_SIDE, cols, chunk)
         # A's rows take a quarter of it.

@@ -27,12 +27,12 @@ class VectorLaunch(NamedTuple):
     tables: tuple[View, ...]  # the offsets that the product points to
     is_transposed: bool = False  # then the kernel takes B for A, and A for B
 
-    def run(self, a: int, b: int, bias: int, mask: int, out: int) -> bool:
+    def run(self, a: int, b: int, scales: int, bias: int, mask: int, out: int) -> bool:
         """False if the instruction met a value that it might flush. The result is then void."""
         scratch = np.empty(self.scratch_bytes // 8, np.int64)
         scratch[:2] = 0  # `progress` of matmul/vector/worker.hpp
         left, right = (b, a) if self.is_transposed else (a, b)
-        addresses = CxxAddresses(left, right, bias, mask, out, scratch.ctypes.data)
+        addresses = CxxAddresses(left, right, scales, bias, mask, out, scratch.ctypes.data)
         arguments = [*self.arguments, bytes(addresses)]
         launch.launch_matmul(self.source, self.target, self.workers, 1, arguments)
         return not scratch[1]
@@ -62,8 +62,7 @@ def prepare(product: Product, method: Method, variant: Variant, target: Target) 
 
 
 def addresses_of(product: Product) -> list[int]:
-    views = (product.a, product.b, product.bias, product.mask, product.out)
-    return [0 if view is None else view.pointer for view in views]
+    return [0 if view is None else view.pointer for view in product.arrays]
 
 
 _plan_of = lru_cache(maxsize=256)(Planner.plan)

@@ -38,6 +38,7 @@ def _transposed(product: Product) -> Product:
     return product._replace(
         a=turned(product.b),
         b=turned(product.a),
+        scales=product.scales and turned(product.scales),
         bias=product.bias and turned(product.bias),
         mask=product.mask and turned(product.mask),
         out=turned(product.out),

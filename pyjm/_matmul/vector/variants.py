@@ -40,6 +40,13 @@ class Variant:
         """How many instructions it takes to multiply a 32-bit word of such elements."""
         return ELEMENTS[element].per_word // self.values_per_lane
 
+    def pass_words(self, element: str) -> int:
+        """How many words of K a pass of the dense main loop takes.
+
+        With under 16 mads for a word, as for tf32 on AVX2, the loop's own counting slows them down.
+        """
+        return 4 if TILE_ROWS * self.vectors * self.parts(element) < 16 else 1
+
 
 # The fastest comes first. vpmaddwd needs a register for its products, and with 24 accumulators the
 # driver spills two.

@@ -64,7 +64,7 @@ public:
   PYJM_INLINE direct_operands(const product<Types> &p, const block &at, index row, index col,
                               index first_k)
       : a_(p.a.matrix(at.outer, at.inner)), b_(p.b.matrix(at.outer, at.inner)),
-        a_end_{static_cast<std::size_t>(at.row + at.rows), round_up(p.depth, per_word)},
+        a_end_{static_cast<std::size_t>(at.row + at.rows), round_up(at.depth, per_word)},
         row_(at.row + row), col_(at.col + col), first_k_(first_k) {
     // A checked load needs an aligned base, and a ragged B starts anywhere in its rows.
     const index lead = reinterpret_cast<std::uintptr_t>(b_.base) / sizeof(b_value) % line;
@@ -78,9 +78,11 @@ public:
       b_end_.col = round_up(b_end_.col, line);
     } else {
       // Only a padded copy of B can end within its first line.
-      b_end_ = in_b(p.depth, cols);
+      b_end_ = in_b(at.depth, cols);
       if (b_end_.col < line) b_end_.col = line;
     }
+    // Only a sequence with a short K of its own ends within A's first line, and zeros follow it.
+    if (a_end_.col < line) a_end_.col = line;
     if constexpr (!prefetches) return;
     const std::size_t down = row / registers::rows;
     const std::size_t across = col / registers::cols;
@@ -218,7 +220,7 @@ PYJM_INLINE void multiply_direct(const product<Types> &p, index first_block) {
 
   // A part that reaches past the end of K loads zeros there.
   const index parts = Tuning::splits_depth ? group.get_group_linear_range() : 1;
-  const index depth = divide_up(p.depth, parts * registers::depth) * registers::depth;
+  const index depth = divide_up(at.depth, parts * registers::depth) * registers::depth;
   // The host sends no empty K. A way round the loop would cost a second set of registers, and so
   // make the kernel spill.
   __builtin_assume(depth > 0);

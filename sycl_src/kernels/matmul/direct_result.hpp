@@ -11,8 +11,8 @@ namespace pyjm::kernels {
 
 template <typename Types, index TileRows> class direct_result : result_block<Types> {
   using base = result_block<Types>;
-  using base::bias_, base::mask_, base::out_, base::mask_value_, base::finish;
   using base::rows_, base::cols_, base::live_cols_;
+  using base::scales_, base::bias_, base::mask_, base::out_, base::mask_value_, base::finish;
   using sum = typename Types::sum;
 
 public:
@@ -23,11 +23,13 @@ public:
   template <typename Tile>
   PYJM_INLINE void store_tile(Tile &tile, index row, index col, index first_col) const {
     static_assert(
-        !Types::has_bias && !Types::has_mask && std::is_same_v<typename Types::out, sum>,
-        "only a result with the type of the sums, and no bias or mask, is stored as tiles");
+        !Types::has_scales && !Types::has_bias && !Types::has_mask &&
+            std::is_same_v<typename Types::out, sum>,
+        "only a result with the sums' type, and no scales, bias or mask, is stored as tiles");
     const auto group = this_sub_group();
-    joint_matrix_apply(group, tile,
-                       [&](sum &value) PYJM_INLINE_LAMBDA { value = finish(value, nullptr); });
+    joint_matrix_apply(group, tile, [&](sum &value) PYJM_INLINE_LAMBDA {
+      value = finish(value, nullptr, nullptr);
+    });
     joint_matrix_store_checked(group, tile, global_pointer(out_.base - first_col), out_.row_stride,
                                layout::row_major, rows_, first_col + cols_, row, first_col + col);
   }
@@ -39,15 +41,17 @@ public:
     if (row >= rows_ || col >= cols_) return;
     const bool is_live = col < live_cols_;
     const sum *own_sum = sums + lane();
+    const auto *scale = &scales_(row, col);
     const auto *bias = &bias_(row, col);
     const auto *mask = &mask_(row, col);
     auto *out = &out_(row, col);
 #pragma nounroll
     for (auto left = static_cast<std::int32_t>(smaller(TileRows, rows_ - row)); left > 0; --left) {
       const bool is_masked = Types::has_mask && *mask == 0;
-      const auto value = finish(*own_sum, bias);
+      const auto value = finish(*own_sum, scale, bias);
       *out = is_live && !is_masked ? value : mask_value_;
       own_sum += lanes;
+      scale += scales_.row_stride;
       bias += bias_.row_stride;
       mask += mask_.row_stride;
       out += out_.row_stride;

@@ -16,8 +16,8 @@ PYJM_INLINE index this_lane() {
 
 template <typename Types> class epilogue : result_block<Types> {
   using base = result_block<Types>;
-  using base::bias_, base::mask_, base::out_, base::mask_value_, base::finish;
   using base::rows_, base::cols_, base::live_cols_;
+  using base::scales_, base::bias_, base::mask_, base::out_, base::mask_value_, base::finish;
   using typename base::out_type;
 
 public:
@@ -45,12 +45,14 @@ public:
   template <typename Sum>
   PYJM_INLINE void write(const Sum *sums, index stride, index row, index col, index rows,
                          index cols) const {
-    const bool contiguous = out_.col_stride == 1 && (!Types::has_bias || bias_.col_stride == 1) &&
-                            (!Types::has_mask || mask_.col_stride == 1);
+    const bool contiguous =
+        out_.col_stride == 1 && (!Types::has_scales || scales_.col_stride == 1) &&
+        (!Types::has_bias || bias_.col_stride == 1) && (!Types::has_mask || mask_.col_stride == 1);
     const index live = smaller(cols, live_cols_ - col);
     const index whole = contiguous && live > 0 ? live / lanes * lanes : 0;
     for (index r = 0; r < smaller(rows, rows_ - row); ++r) {
       const auto *sum = sums + r * stride;
+      const auto *scale = &scales_(row + r, col);
       const auto *bias = &bias_(row + r, col);
       const auto *mask = &mask_(row + r, col);
       out_type *out = &out_(row + r, col);
@@ -61,13 +63,15 @@ public:
         if (Types::has_mask && !sycl::any_of_group(this_sub_group(), keep)) {
           out[c] = mask_value_;
         } else {
-          const out_type value = finish(sum[c], bias + c);
+          const out_type value = finish(sum[c], scale + c, bias + c);
           out[c] = keep ? value : mask_value_;
         }
       }
       for (index c = whole + this_lane(); c < smaller(cols, cols_ - col); c += lanes) {
         const bool keep = c < live && (!Types::has_mask || mask[c * mask_.col_stride] != 0);
-        out[c * out_.col_stride] = keep ? finish(sum[c], bias + c * bias_.col_stride) : mask_value_;
+        out[c * out_.col_stride] =
+            keep ? finish(sum[c], scale + c * scales_.col_stride, bias + c * bias_.col_stride)
+                 : mask_value_;
       }
     }
   }

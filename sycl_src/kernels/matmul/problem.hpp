@@ -6,17 +6,20 @@
 
 namespace pyjm::kernels {
 
-// `Types` names a, b, bias and out as they are in memory, sum (the type of a @ b) and math (the
-// type in which scale and bias apply), and says has_bias, has_mask, rounds_to_tf32 and
-// has_wide_total (a @ b may outgrow `sum`, so its parts are added up in 64 bits).
+// `Types` names a, b, scales, bias and out as they are in memory, sum (the type of a @ b) and math
+// (the type in which scale and bias apply). It says has_scales (they then stand in for `scale`),
+// has_bias, has_mask, rounds_to_tf32 and has_wide_total (a @ b may outgrow `sum`, so its parts are
+// added up in 64 bits).
 template <typename Types> struct product {
   batched_view<const typename Types::a> a;
   batched_view<const typename Types::b> b; // in storage coordinates if it is packed
+  batched_view<const typename Types::scales> scales;
   batched_view<const typename Types::bias> bias;
   batched_view<const std::uint8_t> mask;
   batched_view<typename Types::out> out;
-  const std::int64_t *row_offsets; // if the inner batches are ragged: `rows` is then their total
-  const std::int64_t *col_offsets; // if B is ragged too: `cols` is then the longest
+  const std::int64_t *row_offsets;   // if the inner batches are ragged: `rows` is then their total
+  const std::int64_t *col_offsets;   // if B's columns are too: `cols` is then the longest
+  const std::int64_t *depth_offsets; // if B's rows are: `depth` is then the longest
   index outer_count, inner_count, rows, cols, depth;
   index block_rows, block_cols;
   index b_is_packed;
@@ -30,6 +33,7 @@ struct block {
   index row, col;
   index rows, cols;
   index live_cols; // the first of `cols` that B has; the rest lie past a ragged B's end
+  index depth;
 };
 
 // Sequence `i` has its row blocks from slot `offsets[i] / block_rows + i` on. That leaves room for
@@ -73,7 +77,8 @@ template <typename Types> PYJM_INLINE block locate_block(const product<Types> &p
           col,
           smaller(p.block_rows, length_of(p.row_offsets, inner, p.rows) - row),
           smaller(p.block_cols, p.cols - col),
-          live_cols < 0 ? 0 : live_cols};
+          live_cols < 0 ? 0 : live_cols,
+          length_of(p.depth_offsets, inner, p.depth)};
 }
 
 } // namespace pyjm::kernels

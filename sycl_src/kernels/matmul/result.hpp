@@ -1,5 +1,5 @@
 // A block of the result, and the formula that every route applies to its sums:
-// where(mask, scale * sums + bias, mask_value). Bias, mask and result may have any strides.
+// where(mask, scale * sums + bias, mask_value). Every array may have any strides.
 #pragma once
 
 #include <matmul/problem.hpp>
@@ -11,7 +11,8 @@ template <typename Types> class result_block {
 public:
   // Coordinates then count from the block's corner.
   PYJM_INLINE result_block(const product<Types> &p, const block &at)
-      : bias_(p.bias.matrix(at.outer, at.inner).from(at.row, at.col)),
+      : scales_(p.scales.matrix(at.outer, at.inner).from(at.row, at.col)),
+        bias_(p.bias.matrix(at.outer, at.inner).from(at.row, at.col)),
         mask_(p.mask.matrix(at.outer, at.inner).from(at.row, at.col)),
         out_(p.out.matrix(at.outer, at.inner).from(at.row, at.col)), scale_(p.scale),
         mask_value_(p.mask_value), rows_(at.rows), cols_(at.cols), live_cols_(at.live_cols) {}
@@ -24,12 +25,16 @@ protected:
 
   // The value of a cell that the mask keeps.
   template <typename Sum>
-  PYJM_INLINE out_type finish(Sum sum, const typename Types::bias *bias) const {
-    wrapping value = static_cast<wrapping>(scale_) * convert<wrapping>(sum);
+  PYJM_INLINE out_type finish(Sum sum, const typename Types::scales *scale,
+                              const typename Types::bias *bias) const {
+    auto value = convert<wrapping>(sum);
+    if constexpr (Types::has_scales) value *= convert<wrapping>(*scale);
+    else value *= static_cast<wrapping>(scale_);
     if constexpr (Types::has_bias) value += convert<wrapping>(*bias);
     return convert<out_type>(static_cast<math>(value));
   }
 
+  matrix_view<const typename Types::scales> scales_;
   matrix_view<const typename Types::bias> bias_;
   matrix_view<const std::uint8_t> mask_;
   matrix_view<out_type> out_;

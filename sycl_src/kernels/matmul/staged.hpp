@@ -56,10 +56,10 @@ public:
     const epilogue<Types> result(p_, at);
     const auto a = p_.a.matrix(at.outer, at.inner).from(at.row, 0);
     // Sums that do not carry on into the next chunk can all use the same rows of scratch.
-    const bool shares_rows = Types::has_wide_total || p_.depth <= area_.chunk_depth;
+    const bool shares_rows = Types::has_wide_total || at.depth <= area_.chunk_depth;
     index k = 0;
     do {
-      const index depth = smaller(area_.chunk_depth, p_.depth - k);
+      const index depth = smaller(area_.chunk_depth, at.depth - k);
       const index padded_depth = divide_up(depth, registers::depth) * registers::depth;
       stage_b(at, k, depth, padded_depth);
       for (index row = 0; row < at.rows; row += registers::rows) {
@@ -74,14 +74,14 @@ public:
           if constexpr (Types::has_wide_total) add_to_totals(sums + col, totals(row) + col, k > 0);
         }
         sycl::group_barrier(this_sub_group());
-        if (k + depth == p_.depth) {
+        if (k + depth == at.depth) {
           if constexpr (Types::has_wide_total)
             result.write(totals(row), area_.sums_stride, row, 0, registers::rows, at.cols);
           else result.write(sums, area_.sums_stride, row, 0, registers::rows, at.cols);
         }
       }
       k += depth;
-    } while (k < p_.depth);
+    } while (k < at.depth);
   }
 
 private:

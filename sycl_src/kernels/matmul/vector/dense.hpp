@@ -14,8 +14,12 @@ template <typename Tuning, typename Types> class dense {
   // What the chunks' sums are added up in, and the type that the epilogue takes that for.
   using total = std::conditional_t<Types::has_wide_total, std::int64_t, sum>;
   using result_sum = std::conditional_t<Types::has_wide_total, std::int64_t, typename Types::sum>;
+  static constexpr index parts = instruction::parts;
   static constexpr index tile_rows = Tuning::rows;
   static constexpr index tile_cols = Tuning::vectors * lanes;
+  static constexpr index pass_words = Tuning::pass_words;
+  static_assert(lanes % pass_words == 0,
+                "a pass must end within the zeros that follow a staged row");
   using panels = staged_panels<instruction, tile_cols>;
 
 public:
@@ -33,7 +37,7 @@ public:
     index first_word = 0;
     do {
       const auto a = all_of_a.some_words(first_word, layout.chunk_words);
-      const panels b_panels{own.b, a.word_count()};
+      const panels b_panels{own.b, divide_up(a.word_count(), pass_words) * pass_words};
       b_panels.fill(all_of_b.some_words(first_word, layout.chunk_words), watch);
       const bool continues = first_word > 0;
       first_word += layout.chunk_words;
@@ -88,15 +92,15 @@ private:
 
     const std::uint32_t *panel = b.at(col, 0, 0);
     PYJM_ROLLED
-    for (index word = 0; word < b.word_count; ++word) {
+    for (index word = 0; word < b.word_count; word += pass_words) {
       PYJM_UNROLLED
-      for (index part = 0; part < instruction::parts; ++part, panel += tile_cols) {
+      for (index step = 0; step < pass_words * parts; ++step, panel += tile_cols) {
         words b_row[Vectors];
         PYJM_UNROLLED
         for (index v = 0; v < Vectors; ++v) b_row[v] = load<std::uint32_t>(panel + v * lanes);
         PYJM_UNROLLED
         for (index row = 0; row < tile_rows; ++row) {
-          const words a_word = *a.at(row, word, part);
+          const words a_word = *a.at(row, word + step / parts, step % parts);
           PYJM_UNROLLED
           for (index v = 0; v < Vectors; ++v)
             sums[row][v] = instruction::mad(sums[row][v], a_word, b_row[v]);

@@ -13,8 +13,9 @@ struct region {
 
 template <typename Types> class epilogue : result_block<Types> {
   using base = result_block<Types>;
-  using base::bias_, base::mask_, base::out_, base::scale_, base::mask_value_, base::finish;
   using base::rows_, base::cols_, base::live_cols_;
+  using base::scales_, base::bias_, base::mask_, base::out_, base::scale_, base::mask_value_,
+      base::finish;
   using typename base::math, typename base::out_type, typename base::wrapping;
 
 public:
@@ -75,18 +76,21 @@ public:
     PYJM_ROLLED
     for (index r = 0; r < smaller(part.rows, rows_ - part.row); ++r) {
       const Sum *sum = sums + r * stride;
+      const auto *scale = &scales_(part.row + r, part.col);
       const auto *bias = &bias_(part.row + r, part.col);
       const auto *mask = &mask_(part.row + r, part.col);
       out_type *out = &out_(part.row + r, part.col);
       PYJM_ROLLED
       for (index c = 0; c < whole; c += lanes)
-        store(out + c,
-              finish_lanes(sum + c, bias + c * bias_.col_stride, mask + c * mask_.col_stride));
+        store(out + c, finish_lanes(sum + c, scale + c * scales_.col_stride,
+                                    bias + c * bias_.col_stride, mask + c * mask_.col_stride));
       PYJM_ROLLED
       for (index c = whole; c < cols; ++c) {
         stay_scalar();
         const bool keep = c < live && (!Types::has_mask || mask[c * mask_.col_stride] != 0);
-        out[c * out_.col_stride] = keep ? finish(sum[c], bias + c * bias_.col_stride) : mask_value_;
+        out[c * out_.col_stride] =
+            keep ? finish(sum[c], scale + c * scales_.col_stride, bias + c * bias_.col_stride)
+                 : mask_value_;
       }
     }
   }
@@ -98,10 +102,14 @@ private:
 
   // `finish` and the mask, in every lane.
   template <typename Sum>
-  PYJM_INLINE vector<out_type> finish_lanes(const Sum *sums, const typename Types::bias *bias,
+  PYJM_INLINE vector<out_type> finish_lanes(const Sum *sums, const typename Types::scales *scale,
+                                            const typename Types::bias *bias,
                                             const std::uint8_t *mask) const {
-    vector<wrapping> value =
-        static_cast<wrapping>(scale_) * convert_lanes<wrapping, Sum>(load<Sum>(sums));
+    vector<wrapping> value = convert_lanes<wrapping, Sum>(load<Sum>(sums));
+    if constexpr (Types::has_scales)
+      value *=
+          convert_lanes<wrapping, typename Types::scales>(load_strided(scale, scales_.col_stride));
+    else value *= static_cast<wrapping>(scale_);
     if constexpr (Types::has_bias)
       value += convert_lanes<wrapping, typename Types::bias>(load_strided(bias, bias_.col_stride));
     const auto kept = convert_lanes<out_type, math>(same_bits<vector<math>>(value));

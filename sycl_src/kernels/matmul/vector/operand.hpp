@@ -98,6 +98,7 @@ private:
     store(gathered, 0);
     PYJM_ROLLED
     for (index lane = 0; lane < lanes && line < lines && word * per_word < depth; ++lane) {
+      stay_scalar();
       const T *first = address(line, word);
       std::uint32_t packed = 0;
       PYJM_UNROLLED
@@ -117,14 +118,14 @@ private:
 template <typename Types>
 PYJM_INLINE auto rows_of_a(const product<Types> &p, const block &at, bool is_packed) {
   const auto a = p.a.matrix(at.outer, at.inner);
-  return operand<typename Types::a>::of(a, is_packed, at.row + at.rows, p.depth)
+  return operand<typename Types::a>::of(a, is_packed, at.row + at.rows, at.depth)
       .some_lines(at.row, at.rows);
 }
 
 template <typename Types> PYJM_INLINE auto columns_of_b(const product<Types> &p, const block &at) {
   const auto b = p.b.matrix(at.outer, at.inner);
   return operand<typename Types::b>::of({b.base, b.col_stride, b.row_stride}, p.b_is_packed != 0,
-                                        at.col + at.live_cols, p.depth)
+                                        at.col + at.live_cols, at.depth)
       .some_lines(at.col, at.live_cols);
 }
 

@@ -38,11 +38,11 @@ template <typename Types, typename Sweep> struct skinny {
     PYJM_ROLLED
     for (index i = 0; i < sums.rows * sums.stride; i += lanes) store(sums.memory + i, 0);
 
-    const bool is_staged = own.staged_a == a.base && own.staged_a_rows == at.rows;
-    if (a.word_count() <= layout.chunk_words) {
-      own.staged_a = a.base;
-      own.staged_a_rows = at.rows;
-    }
+    const bool is_staged =
+        own.staged_a == a.base && own.staged_a_rows == at.rows && own.staged_a_depth == at.depth;
+    own.staged_a = a.word_count() <= layout.chunk_words ? a.base : nullptr;
+    own.staged_a_rows = at.rows;
+    own.staged_a_depth = at.depth;
     for (index word = 0; word < a.word_count(); word += layout.chunk_words) {
       if (!is_staged) a_rows.fill(a.some_words(word, layout.chunk_words), sums.rows, watch);
       Sweep::add(a_rows, b.some_words(word, layout.chunk_words), sums, watch);

@@ -4,6 +4,7 @@
 //
 //   instruction   one of instructions.hpp, and `twin`, the same one in plain C++
 //   rows, vectors the register block: so many rows of the result, each of so many vectors
+//   pass_words    the words of K that a pass of the main loop takes, in a dense product
 //   a_stride      the words between two runs of a staged row of A, in a dense product
 #pragma once
 
@@ -32,7 +33,7 @@ struct progress {
 
 // What changes between two calls with the same shapes. The host prepares the rest only once.
 struct addresses {
-  const void *a, *b, *bias, *mask;
+  const void *a, *b, *scales, *bias, *mask;
   void *out;
   progress *scratch;
 };
@@ -42,7 +43,7 @@ struct worker_memory {
   void *sums;
   // The rows that a skinny product left staged, over all of K. The next block may need the same.
   const void *staged_a = nullptr;
-  index staged_a_rows = 0;
+  index staged_a_rows = 0, staged_a_depth = 0;
 };
 
 PYJM_INLINE worker_memory memory_of_this_worker(const plan &layout, const progress *scratch) {
@@ -73,6 +74,7 @@ PYJM_INLINE void multiply(product<Types> p, const plan &layout, const addresses 
                                    sycl::access::address_space::global_space>;
   place(p.a, memory.a);
   place(p.b, memory.b);
+  place(p.scales, memory.scales);
   place(p.bias, memory.bias);
   place(p.mask, memory.mask);
   place(p.out, memory.out);
