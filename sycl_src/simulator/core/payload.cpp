@@ -75,9 +75,11 @@ void payload::write_field(const payload_field &field) {
       std::memcpy(place, &value[field.source_offset],
                   std::min(field.size, value.size() - field.source_offset));
   } else if (kind == "local_pointer") {
-    local_bytes = round_up(local_bytes, field.source_offset);
-    write(std::uint64_t{local_bytes});
-    local_bytes += request_.arguments.at(field.argument).size;
+    // The offset counts from the end of the kernel's own variables: its code adds their size.
+    const std::size_t own = request_.kernel.local_bytes;
+    const std::size_t offset = round_up(local_bytes - own, field.source_offset);
+    write(std::uint64_t{offset});
+    local_bytes = own + offset + request_.arguments.at(field.argument).size;
   } else if (kind == "local_size" || kind == "enqueued_local_size") {
     write(request_.group_size);
   } else if (kind == "group_count") {
