@@ -2,7 +2,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
-BUILD_INPUTS := pyproject.toml CMakeLists.txt $(wildcard sycl_src/bindings/* sycl_src/include/pyjm/rules/*)
+BUILD_INPUTS := pyproject.toml CMakeLists.txt $(wildcard sycl_src/bindings/* sycl_src/include/pyjm/rules/* sycl_src/include/pyjm/checks/*)
 CXX_FILES = $(shell find sycl_src conformance examples tests -name '*.hpp' -o -name '*.cpp')
 LEVEL ?= quick
 # For test-virtual: native_quick leaves the few that CI has time for.

@@ -15,6 +15,9 @@ FORM_BY_CODE: dict[int, str]
 OPERATION_BY_CODE: dict[int, str]
 UNKNOWN_CAPACITY: int
 OUTSIDE_ALLOCATIONS: int
+IN_LOCAL_MEMORY: int
+IN_SCRATCH: int
+LOCAL_PARAMETER_COUNT: int
 MAX_STRIDE_BYTES: int
 MAX_INDEX: int
 MAX_EXTENT: int
@@ -24,6 +27,7 @@ MIN_SURFACE_WIDTH_BYTES: int
 MAX_SURFACE_HEIGHT: int
 
 def log_layout() -> Any: ...
+def instrument_local_memory(spirv: bytes, /) -> tuple[bytes, list[str]]: ...
 def profiles() -> list[dict[str, Any]]: ...
 def combinations(arch: str, /) -> list[_Combination]: ...
 def required_stride_multiple(arch: str, type: str, /) -> int: ...

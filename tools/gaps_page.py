@@ -18,10 +18,13 @@ A *gap* is an operation that the `joint_matrix` specifications promise, but that
 do not build. If a kernel of yours fails to build, look for its message here. The
 [glossary](glossary.md) explains the terms.
 
-- On the native back end, pyjm's Python tile functions refuse these operations and give the reason.
-  The exception is the checked fill, because pyjm
-  [builds its own](compiler-faults.md#checked-fill-address).
-- The portable back end runs them all.
+- `pyjm.check`, `pyjm.check_array`, the tile functions and the [device-side checks](checking.md)
+  give the warning [`compiler-gap`](restrictions.md#compiler-gaps) for these operations. The
+  portable back end still runs them all.
+- On the native back end, the tile functions raise `DeviceError` instead, and a `Kernel` that the
+  compiler refuses raises `CompileError`. Both name the gap.
+- pyjm [builds its own checked fill](compiler-faults.md#checked-fill-address). So only `pyjm run`
+  warns of that gap, since its programs are meant for DPC++'s own functions.
 - `pyjm conform` still tries each of them by itself, as an expected failure. If a compiler has
   closed the gap, the case shows as `xpass`. If the build fails for another reason, it shows as
   `fail`.
@@ -47,10 +50,10 @@ def page() -> str:
             f"## {heading}\n",
             f"These gaps were found on {SURVEYED[family]}.",
             "pyjm assumes that the rest of the family has them too.\n",
-            "| Operation | Compiler | Message |",
-            "|---|---|---|",
+            "| Operation | What to do | Compiler | Message |",
+            "|---|---|---|---|",
             *(
-                f"| {gap.what} | {gap.compiler} | `` {gap.message} `` |"
+                f"| {gap.what} | {gap.fix} | {gap.compiler} | `` {gap.message} `` |"
                 for gap in all_gaps()
                 if family in gap.archs
             ),
@@ -59,16 +62,16 @@ def page() -> str:
     return "\n".join(lines)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def write_or_check(path: Path, text: str, description: str) -> int:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--check", action="store_true", help="compare, and write nothing")
     if not parser.parse_args().check:
-        PAGE.write_text(page(), encoding="utf-8")
-    elif PAGE.read_text(encoding="utf-8") != page():
-        print(f"{PAGE} is out of date: run tools/gaps_page.py", file=sys.stderr)
+        path.write_text(text, encoding="utf-8")
+    elif path.read_text(encoding="utf-8") != text:
+        print(f"{path} is out of date: run tools/{parser.prog}", file=sys.stderr)
         return 1
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(write_or_check(PAGE, page(), __doc__))

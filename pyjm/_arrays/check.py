@@ -13,6 +13,7 @@ from pyjm._hardware.profiles import profile_named
 from pyjm._hardware.vocabulary import Use
 from pyjm._rules import wording
 from pyjm._rules.access import Access
+from pyjm._rules.check import operation_named
 from pyjm._rules.verdict import Finding, Verdict, verdict_of
 
 _LINE = _cxx_rules.SURFACE_ALIGNMENT_BYTES  # no rule asks more of an address
@@ -27,6 +28,8 @@ def check_array(
     use: str | None = None,
     shape: Sequence[int] | None = None,
     checked: bool = False,
+    operation: str | None = None,
+    sub_group_size: int | None = None,
 ) -> Verdict:
     """Judges an access to the tile at `array[..., row_index:, col_index:]`, in every matrix.
 
@@ -46,7 +49,14 @@ def check_array(
         optional_integer("col_index", col_index),
     )
     sides = None if shape is None else tile_shape(shape)
-    access = replace(access, use=use, shape=sides, checked=flag("checked", checked))
+    access = replace(
+        access,
+        use=use,
+        shape=sides,
+        checked=flag("checked", checked),
+        kind=operation_named(operation),
+        sub_group_size=optional_integer("sub_group_size", sub_group_size),
+    )
     return judge_every_matrix(surface, access)
 
 

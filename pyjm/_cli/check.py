@@ -35,6 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--height", type=_integer, help="the matrix's stored rows")
     add("--width", type=_integer, help="the elements in one of its stored rows")
     add("--checked", action="store_true", help="judge the _checked form")
+    add("--operation", help="load or store, which differ in the compiler's gaps")
+    add("--sub-group-size", type=_integer, help="default: the profile's own")
     add("--strict", action="store_true", help="exit 1 on a warning too")
     add("--json", action="store_true", help="print the verdict as JSON")
 
@@ -53,6 +55,8 @@ def run(args: argparse.Namespace) -> int:
         height=args.height,
         width=args.width,
         checked=args.checked,
+        operation=args.operation,
+        sub_group_size=args.sub_group_size,
     )
     if args.json:
         print(json.dumps({"ok": verdict.ok, **asdict(verdict)}, indent=2))

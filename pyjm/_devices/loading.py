@@ -14,6 +14,7 @@ from pathlib import Path
 from pyjm._compiler import cache as disk
 from pyjm._compiler.client import driver_environment, run_compiler
 from pyjm._compiler.driver_options import driver_options
+from pyjm._compiler.images import Image
 from pyjm._compiler.source import Source, headers_digest
 from pyjm._compiler.spirv import symbol_of
 from pyjm._compiler.translation import forget_translations, runtime_version, translate_to_images
@@ -37,7 +38,19 @@ def load_module(
     images = translate_to_images(source)
     if name not in images:
         raise CompileError(f"the source has no kernel {name!r}. It has: {', '.join(images)}.")
-    image, device = images[name], queue.sycl_device
+    return load_image(images[name], source, name, queue, reuse_machine_code=reuse_machine_code)
+
+
+def load_image(
+    image: Image,
+    source: Source,
+    name: str,
+    queue: dpctl.SyclQueue,
+    *,
+    reuse_machine_code: bool = True,
+) -> sycl.DeviceModule:
+    """`image` is what `source` gave for kernel `name`, or was made from that."""
+    device = queue.sycl_device
     options = driver_options(image, source.options, discovery.driver_of(device))
     try:
         if not reuse_machine_code:

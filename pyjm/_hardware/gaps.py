@@ -20,6 +20,7 @@ Pattern = Mapping[str, list[str | int]]
 @dataclass(frozen=True)
 class Gap:
     what: str  # the operations, in words
+    fix: str
     message: str  # the compiler's, for one of them
     symptoms: tuple[str, ...]  # regular expressions for what it says of any of them
     compiler: str
@@ -87,6 +88,7 @@ def all_gaps() -> tuple[Gap, ...]:
     return tuple(
         Gap(
             what=row["what"],
+            fix=row["fix"],
             message=row["message"],
             symptoms=_symptoms(row),
             compiler=row["compiler"],

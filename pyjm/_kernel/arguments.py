@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,6 +37,8 @@ class ArrayArgument:
     memory: NDArray[Any] | View  # on the host, or on a device
     is_output: bool
     is_bool: bool  # to the kernel
+    name: str
+    is_packed: bool
 
 
 Argument = ArrayArgument | LocalMemory | bytes | None
@@ -54,8 +56,13 @@ def memory_or_value(value: object, name: str) -> object:
     return locate(value, name) if is_array else value
 
 
-def bind(kernel: str, signature: Signature, values: Sequence[object]) -> list[Argument]:
-    """One entry for each argument of the compiled kernel. `values` come from `memory_or_value`."""
+def bind(
+    kernel: str, signature: Signature, values: Sequence[object], packed: Container[int] = ()
+) -> list[Argument]:
+    """One entry for each argument of the compiled kernel.
+
+    `values` come from `memory_or_value`, and `packed` has the position of each `Packed`.
+    """
     if len(values) != len(signature.parameters):
         raise TypeError(
             f"{kernel} takes {len(signature.parameters)} arguments after the two ranges "
@@ -67,7 +74,7 @@ def bind(kernel: str, signature: Signature, values: Sequence[object]) -> list[Ar
         if parameter.passing == Passing.BY_VALUE:
             bound.append(_value(name, parameter, value))
         elif parameter.passing in (Passing.POINTER, Passing.CONST_POINTER):
-            bound.append(_array(name, parameter, value))
+            bound.append(_array(name, parameter, value, position in packed))
         elif parameter.passing in (Passing.LOCAL, Passing.LOCAL_ACCESSOR):
             bound += _local_memory(name, parameter, value)
         else:
@@ -116,7 +123,7 @@ def _in_native_order(structure: np.generic | NDArray[Any]) -> bytes:
     return (structure if structure.dtype == native else np.asarray(structure, native)).tobytes()
 
 
-def _array(name: str, parameter: Parameter, value: object) -> ArrayArgument | None:
+def _array(name: str, parameter: Parameter, value: object, is_packed: bool) -> ArrayArgument | None:
     if value is None:
         return None
     if not isinstance(value, np.ndarray | View) or value.dtype.hasobject:
@@ -136,7 +143,7 @@ def _array(name: str, parameter: Parameter, value: object) -> ArrayArgument | No
             f"{name} is a read-only array, and the kernel may write through its pointer. Declare "
             "the parameter as a pointer to const, or pass a copy."
         )
-    return ArrayArgument(value, is_output, parameter.dtype == np.bool_)
+    return ArrayArgument(value, is_output, parameter.dtype == np.bool_, name, is_packed)
 
 
 def _local_memory(name: str, parameter: Parameter, value: object) -> list[Argument]:

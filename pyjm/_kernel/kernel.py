@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyjm._arguments import flag
+from pyjm._arrays.packed import Packed
 from pyjm._arrays.pytorch import notify_autograd
 from pyjm._arrays.view import View
 from pyjm._compiler.isa.report import KernelReport
@@ -15,7 +16,8 @@ from pyjm._compiler.source import Source
 from pyjm._compiler.user_headers import with_absolute_paths
 from pyjm._devices import loading
 from pyjm._devices.target import Target, backend_of, profile_of, resolve_target
-from pyjm._errors import DeviceError
+from pyjm._errors import CompileError, DeviceError
+from pyjm._hardware.gaps import gaps_of
 from pyjm._hardware.profiles import profile_named
 from pyjm._kernel import arguments
 from pyjm._kernel.arguments import Argument, ArrayArgument, LocalMemory
@@ -23,6 +25,8 @@ from pyjm._kernel.limits import warn_of_limits
 from pyjm._kernel.signature import Passing, Signature
 from pyjm._kernel.staging import Staging
 from pyjm._kernel.translation import UserKernel
+from pyjm._rules import wording
+from pyjm._rules.ignoring import rules_named, without
 from pyjm._rules.verdict import enforce
 from pyjm._sanitizer.module import Outcome, checked_module
 from pyjm._wording import shown
@@ -35,10 +39,17 @@ class Kernel:
 
     `name` is a C++ expression: "gemm", "blas::gemm" or "gemm<sycl::half, 16>". With `checks`, a
     joint_matrix call that breaks a rule raises `RestrictionError`. `options` go to the compiler.
+    `ignore` names rules that are not to be reported.
     """
 
     def __init__(
-        self, source: str, name: str, *, checks: bool = True, options: Iterable[str] = ()
+        self,
+        source: str,
+        name: str,
+        *,
+        checks: bool = True,
+        options: Iterable[str] = (),
+        ignore: Iterable[str] = (),
     ) -> None:
         if not isinstance(source, str):
             raise TypeError(f"source must be C++ text, not {shown(source)}. Read a file first.")
@@ -52,6 +63,7 @@ class Kernel:
         _require_plain_text("source", source)
         source = source.removeprefix("\N{BYTE ORDER MARK}")
         self._kernel = UserKernel(source, name.strip(), flag("checks", checks), _options(options))
+        self._ignored = rules_named(ignore)
         self._translated: dict[tuple[str, str], tuple[Source, Signature]] = {}
 
     def __repr__(self) -> str:
@@ -75,7 +87,8 @@ class Kernel:
         }
         target = resolve_target(target, queues)
         source, signature = self._translate(target)
-        bound = arguments.bind(name, signature, values)
+        packed = [position for position, arg in enumerate(args) if isinstance(arg, Packed)]
+        bound = arguments.bind(name, signature, values, packed)
         arguments.require_launchable(name, signature, local_size, target.device)
         arguments.require_local_memory(bound, target.device)
         if self._kernel.checks:
@@ -83,7 +96,10 @@ class Kernel:
         if 0 in global_size:
             return
 
-        module = checked_module(source, target.queue, signature.entry)
+        try:
+            module = checked_module(source, target.queue, signature.entry)
+        except CompileError as error:
+            raise _naming_the_gap(error, target) from None
         staging = Staging([one for one in bound if isinstance(one, ArrayArgument)], target.queue)
         passed = [_for_launch(argument, staging) for argument in bound]
         for arg, parameter in zip(args, signature.parameters, strict=True):
@@ -91,10 +107,18 @@ class Kernel:
                 notify_autograd(arg)
         try:
             outcome = module.launch(
-                signature.entry, target, global_size, local_size, passed, staging.allocations
+                signature.entry,
+                target,
+                global_size,
+                local_size,
+                passed,
+                staging.allocations,
+                staging.arrays,
             )
         except RuntimeError as error:
             raise DeviceError(f"{name} did not run on {target.device.name}: {error}") from None
+        if self._ignored:
+            outcome = replace(outcome, verdict=without(self._ignored, outcome.verdict))
         self._report(outcome)
         staging.write_back()
 
@@ -111,6 +135,16 @@ class Kernel:
         if key not in self._translated:
             self._translated[key] = self._kernel.translate(profile_of(target), backend_of(target))
         return self._translated[key]
+
+
+def _naming_the_gap(error: CompileError, target: Target) -> CompileError:
+    """A kernel that does not build cannot run its checks, so the driver's words have to tell."""
+    gap = next((gap for gap in gaps_of(target.arch) if gap.explains(error.log)), None)
+    if gap is None:
+        return error
+    found = wording.compiler_gap(gap, profile_of(target))
+    message = str(error).removesuffix(error.log.rstrip()).strip()
+    return CompileError(f"{message} [{found.rule}] {found}", error.log)
 
 
 def _require_plain_text(what: str, text: str) -> None:

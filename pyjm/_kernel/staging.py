@@ -13,6 +13,7 @@ from pyjm._arrays.view import View
 from pyjm._devices.memory import DeviceBuffer
 from pyjm._kernel.arguments import ArrayArgument
 from pyjm._oneapi.libraries import dpctl, sycl
+from pyjm._sanitizer.arrays import ListedArray, listed_array
 from pyjm._sanitizer.log import Span
 
 # Around each copy, so that a pointer which overshoots one array does not land in the next.
@@ -67,18 +68,23 @@ def _lies_in(array: NDArray[Any], span: Span) -> bool:
     return array.size > 0 and span[0] <= array.ctypes.data < span[1]
 
 
+def _listed(argument: ArrayArgument) -> ListedArray:
+    memory, size = argument.memory, argument.memory.dtype.itemsize
+    strides = memory.strides
+    if isinstance(memory, View):
+        strides = tuple([stride * size for stride in strides])
+    return listed_array(argument.name, memory.shape, strides, size, argument.is_packed)
+
+
 class Staging:
     """The array arguments of a launch. Those on the host are copied to the device at once."""
 
     def __init__(self, arguments: Sequence[ArrayArgument], queue: dpctl.SyclQueue) -> None:
         on_host: list[HostArray] = []
         self._host_outputs: list[NDArray[Any]] = []
-        self._device_spans: list[Span] = []
         for argument in arguments:
             memory = argument.memory
             if isinstance(memory, View):
-                span = memory.byte_range()
-                self._device_spans.append((span.start, span.stop))
                 continue
             on_host.append((memory, argument.is_bool))
             if argument.is_output:
@@ -87,19 +93,22 @@ class Staging:
             _Copy(span, [each for each in on_host if _lies_in(each[0], span)], queue)
             for span in _merged(byte_bounds(array) for array, _ in on_host if array.nbytes)
         ]
-
-    @property
-    def allocations(self) -> list[Span]:
-        """The device memory that the kernel may touch."""
-        copies = [(copy.pointer, copy.pointer + copy.nbytes) for copy in self._copies]
-        return copies + _merged(self._device_spans)
+        # Each array that has elements, and the device memory from its lowest to its highest.
+        self.arrays: list[ListedArray] = []
+        self.allocations: list[Span] = []
+        for argument in arguments:
+            if argument.memory.size:
+                array, pointer = _listed(argument), self.pointer_to(argument.memory)
+                self.arrays.append(array)
+                self.allocations.append((pointer + array.reach[0], pointer + array.reach[1]))
 
     def pointer_to(self, array: NDArray[Any] | View) -> int:
         if isinstance(array, View):
             return array.pointer
+        address = array.ctypes.data
         for copy in self._copies:
-            if copy.holds(array):
-                return copy.pointer + array.ctypes.data - copy.begin
+            if array.size and copy.begin <= address < copy.end:
+                return copy.pointer + address - copy.begin
         return 0  # the array is empty
 
     def write_back(self) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pyjm import _cxx_rules
 from pyjm._hardware.elements import Element, to_storage
 from pyjm._hardware.profiles import Profile
-from pyjm._hardware.vocabulary import Layout, Use
+from pyjm._hardware.vocabulary import Kind, Layout, Use
 
 
 class Evaluation(NamedTuple):
@@ -33,6 +33,8 @@ class Access:
     width: int | None = None
     capacity: int | None = None  # elements from the pointer to the end of its allocation
     logical: bool = False  # the caller gave logical coordinates, so findings must use them too
+    kind: Kind | str | None = None  # load or store; only the compiler's gaps tell them apart
+    sub_group_size: int | None = None  # the profile's own by default
 
     @property
     def stored_shape(self) -> tuple[int, int] | None:

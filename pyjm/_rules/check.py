@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from pyjm._arguments import flag, integer, optional_integer
+from pyjm._arguments import flag, integer, one_of, optional_integer
 from pyjm._arithmetic import round_up
 from pyjm._hardware.elements import element_of, layout_named, tile_shape, use_named
 from pyjm._hardware.profiles import profile_named
+from pyjm._hardware.vocabulary import Kind
 from pyjm._rules.access import Access
 from pyjm._rules.judge import judge
 from pyjm._rules.verdict import RestrictionError, Verdict
@@ -27,11 +28,14 @@ def check(
     height: int | None = None,
     width: int | None = None,
     checked: bool = False,
+    operation: str | None = None,
+    sub_group_size: int | None = None,
 ) -> Verdict:
     """Judges a load or store by the arguments that C++ would pass.
 
     `address` counts bytes, and everything else elements. Indices, height and width are storage
-    coordinates; `shape` is the tile's logical rows and columns.
+    coordinates; `shape` is the tile's logical rows and columns. `operation` ("load" or "store") and
+    `sub_group_size` decide which of the compiler's gaps apply.
     """
     address = integer("address", address)
     if address < 0:
@@ -50,8 +54,14 @@ def check(
             col_index=optional_integer("col_index", col_index),
             height=optional_integer("height", height),
             width=optional_integer("width", width),
+            kind=operation_named(operation),
+            sub_group_size=optional_integer("sub_group_size", sub_group_size),
         )
     )
+
+
+def operation_named(name: object) -> str | None:
+    return None if name is None else one_of("operation", name, (Kind.LOAD, Kind.STORE))
 
 
 def padded_stride(dtype: object, cols: int, *, arch: str = "pvc") -> int:

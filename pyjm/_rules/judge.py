@@ -4,6 +4,7 @@ from pyjm._hardware.profiles import Profile
 from pyjm._rules import wording
 from pyjm._rules.access import Access
 from pyjm._rules.combinations import MadTypes
+from pyjm._rules.gaps import gap_of
 from pyjm._rules.verdict import RestrictionError, Verdict, verdict_of
 from pyjm._rules.wording import Rule
 
@@ -11,7 +12,12 @@ from pyjm._rules.wording import Rule
 def judge(access: Access) -> Verdict:
     """The conditions are in sycl_src/include/pyjm/rules/access.hpp: see `judge_stride` there."""
     result = access.evaluate()
-    findings = (wording.explain(rule, access) for rule in result.broken)
+    findings = [wording.explain(rule, access) for rule in result.broken]
+    lanes = access.sub_group_size
+    if lanes is not None and lanes not in access.profile.sub_group_sizes:
+        findings.append(wording.wrong_sub_group_size(access.profile, lanes, lanes))
+    elif Rule.COMBINATION not in result.broken and (gap := gap_of(access)):
+        findings.append(wording.compiler_gap(gap, access.profile))
     return verdict_of(findings, result.unchecked)
 
 

@@ -1,13 +1,15 @@
 """The words of every finding: a message that says what is wrong, and a fix.
 
 Nothing here decides whether a rule is broken. A new rule needs a member of `Rule`, and a function
-that is marked with `@_explains`.
+that is marked with `@_explains`. The findings that describe a kernel's arrays or its local memory
+are worded in pyjm/_sanitizer/memory_wording.py.
 """
 
 from collections.abc import Callable, Sequence
 
 from pyjm import _cxx_rules
 from pyjm._arithmetic import round_up
+from pyjm._hardware.gaps import Gap
 from pyjm._hardware.profiles import Profile
 from pyjm._hardware.vocabulary import Layout, Name
 from pyjm._rules import strides
@@ -39,6 +41,12 @@ class Rule(Name):
     CHECKED_BASE_ALIGNMENT = "checked-base-alignment"
     SINGLE_ROW_ALIGNMENT = "single-row-alignment"
     CHECKED_HEIGHT_MULTIPLE = "checked-height-multiple"
+    ROW_OVERRUN = "row-overrun"
+    COMPILER_GAP = "compiler-gap"
+    STRIDE_MISMATCH = "stride-mismatch"
+    LAYOUT_MISMATCH = "layout-mismatch"
+    UNSET_TILE = "unset-tile"
+    MISSING_BARRIER = "missing-barrier"
 
 
 Words = tuple[str, str]  # the message and the fix
@@ -273,6 +281,17 @@ def _past_the_allocation(access: Access) -> Words:
     )
 
 
+@_explains(Rule.ROW_OVERRUN)
+def _row_overrun(access: Access) -> Words:
+    _, cols = access.stored_shape or (1, 1)
+    start = access.col_index or 0
+    return (
+        f"col_index {digits(start)} + {cols} = {digits(start + cols)} is beyond stride "
+        f"{digits(access.stride)}, so the tile runs into the next row.",
+        f"Pad the rows to a multiple of {cols} elements, or use the checked form.",
+    )
+
+
 @_explains(Rule.PITCH_MULTIPLE)
 def _pitch_multiple(access: Access) -> Words:
     pitch = _cxx_rules.PITCH_MULTIPLE_BYTES
@@ -409,7 +428,24 @@ def mixed_operands(profile: Profile, a: str, b: str) -> Finding:
     )
 
 
+def compiler_gap(gap: Gap, profile: Profile) -> Finding:
+    outcome = "builds this wrongly" if gap.is_silent else "cannot build this"
+    return _finding(
+        Rule.COMPILER_GAP, f"{gap.compiler} {outcome} for {profile.name}: {gap.what}.", gap.fix
+    )
+
+
 # Findings that only the checks inside a kernel make.
+
+
+def unset_tiles(names: Sequence[str]) -> Finding:
+    listed = f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else names[0]
+    verb, pronoun = ("are", "them") if len(names) > 1 else ("is", "it")
+    return _finding(
+        Rule.UNSET_TILE,
+        f"{listed} {verb} read before any call has set {pronoun}, and a new tile holds garbage.",
+        f"First set {pronoun} with joint_matrix_fill or joint_matrix_load.",
+    )
 
 
 def dynamic_layout() -> Finding:
@@ -429,7 +465,7 @@ def outside_allocations(address: int) -> Finding:
 def wrong_sub_group_size(profile: Profile, lanes: int, lanes_present: int) -> Finding:
     if lanes not in profile.sub_group_sizes:
         allowed = " or ".join(map(str, profile.sub_group_sizes))
-        message = f"the sub-group size is {lanes}, and {profile.name} needs {allowed}."
+        message = f"the sub-group size is {digits(lanes)}, and {profile.name} needs {allowed}."
         fix = f"Give the kernel the sub-group size {profile.sub_group_size}."
     elif lanes_present != lanes:
         message = f"the sub-group has only {lanes_present} of its {lanes} work-items."

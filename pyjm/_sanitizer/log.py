@@ -1,12 +1,13 @@
 """The log that device-side checks write, as a NumPy record. <pyjm/checks/log.hpp> defines it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pyjm import _cxx_rules
+from pyjm._sanitizer.arrays import ListedArray
 
 LOG = np.dtype(_cxx_rules.log_layout())
 
@@ -19,8 +20,11 @@ def offset_of(field: str) -> int:
     return int(LOG.fields[field][1])
 
 
-def new_log(allocations: Iterable[Span] | None) -> Log:
-    """With None, the device checks only the bounds that a call's own arguments give."""
+def new_log(allocations: Iterable[Span] | None, arrays: Sequence[ListedArray] = ()) -> Log:
+    """With None, the device checks only the bounds that a call's own arguments give.
+
+    `arrays` are what the first allocations hold.
+    """
     log = np.zeros((), LOG)
     room = len(log["allocations"])
     spans = list(allocations or ())[:room]
@@ -29,6 +33,9 @@ def new_log(allocations: Iterable[Span] | None) -> Log:
     listed = log["allocations"][: len(spans)]
     listed["begin"] = [begin for begin, _ in spans]
     listed["end"] = [end for _, end in spans]
+    geometries = log["arrays"]
+    for index, array in enumerate(arrays[: len(geometries)]):
+        geometries[index] = array.geometry
     return log
 
 

@@ -60,6 +60,7 @@ class Program:
             "-DPYJM_DETAIL_LOG",
             f"-DPYJM_DETAIL_LOG_ADDRESS={_LOG_ADDRESS:#x}",
             "-DPYJM_DETAIL_REFUSE_KERNELS",
+            "-DPYJM_WORKAROUNDS=0",  # the program is meant for DPC++'s functions and their gaps
             *_limit_flags(profile),
             *map(str, sorted((compat_folder() / "run").glob("*.cpp"))),
             *arguments,

@@ -52,8 +52,8 @@ class TileKernel:
             gap = self.gaps[0]
             raise DeviceError(
                 f"this call needs {gap.what}, which {gap.compiler} cannot build for "
-                f"{target.arch} ({gap.message}). Use another shape or layout, or "
-                'Target(backend="portable").'
+                f"{target.arch} ({gap.message}). {gap.fix} "
+                'Or use Target(backend="portable").'
             )
         lanes = [profile_of(target).sub_group_size]
         kernel = load_kernel(self.source, self.name, target.queue)

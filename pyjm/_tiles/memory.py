@@ -10,7 +10,9 @@ from pyjm._arrays.surface import Surface, surface_of
 from pyjm._devices.target import Target, backend_of, profile_of, resolve_target
 from pyjm._hardware.elements import element_of, tile_shape, use_named
 from pyjm._hardware.vocabulary import Form, Kind, Layout
+from pyjm._rules.ignoring import without
 from pyjm._rules.verdict import enforce
+from pyjm._rules.wording import Rule
 from pyjm._tiles.buffer import TileBuffer
 from pyjm._tiles.kernels import memory_kernel
 from pyjm._tiles.request import Request, judge_fallback
@@ -91,17 +93,18 @@ def _prepare(
             "with pyjm.joint_matrix_copy."
         )
     access = request.access(surface, profile_of(target), element)
-    access = replace(access, use=tile_type.use, shape=tile_type.shape)
-    form = request.form
-    if form == Form.FALLBACK:
-        enforce(judge_fallback(access, surface, is_store))
-        if is_store and surface.view.may_overlap_itself():
-            raise ValueError(f"dest has strides {surface.view.strides}, so its cells overlap.")
-    else:
-        verdict = surface.judge(access)
-        enforce(verdict, stacklevel=3)
-        if backend_of(target).needs_fallback(verdict):
-            form = Form.FALLBACK
+    kind = Kind.STORE if is_store else Kind.LOAD
+    access = replace(access, use=tile_type.use, shape=tile_type.shape, kind=kind)
+    form, backend = request.form, backend_of(target)
+    is_fallback = form == Form.FALLBACK
+    verdict = judge_fallback(access, surface, is_store) if is_fallback else surface.judge(access)
+    if backend.uses_matrix_engine:  # there a gap is no warning: the launch raises DeviceError
+        verdict = without([Rule.COMPILER_GAP], verdict)
+    enforce(verdict, stacklevel=3)
+    if is_fallback and is_store and surface.view.may_overlap_itself():
+        raise ValueError(f"dest has strides {surface.view.strides}, so its cells overlap.")
+    if backend.needs_fallback(verdict):
+        form = Form.FALLBACK
     stored_type = replace(tile_type, layout=Layout(access.layout))
     return stored_type, form, memory_for(surface, access, target)
 

@@ -99,8 +99,9 @@ def _narrowed(access: Access, surface: Surface, height: int | None, width: int |
 
 def judge_fallback(access: Access, surface: Surface, is_store: bool) -> Verdict:
     """What remains when a tile is moved element by element: it must exist, and be in bounds."""
-    unchecked_errors = judge(replace(access, checked=False)).errors
-    errors = [error for error in unchecked_errors if error.rule == Rule.COMBINATION]
+    unchecked = judge(replace(access, checked=False))
+    errors = [error for error in unchecked.errors if error.rule == Rule.COMBINATION]
+    gaps = [warning for warning in unchecked.warnings if warning.rule == Rule.COMPILER_GAP]
     rules = {Rule.BOUNDS}
     if access.layout == Layout.PACKED:
         rules.add(Rule.COLUMN_ALIGNMENT)
@@ -112,4 +113,4 @@ def judge_fallback(access: Access, surface: Surface, is_store: bool) -> Verdict:
     # This profile has no stride limit to point to, so its advice fits a fallback too.
     without_limits = replace(access, profile=profile_named("dg2"))
     errors += [error for error in judge(without_limits).errors if error.rule in rules]
-    return verdict_of(errors)
+    return verdict_of([*errors, *gaps])

@@ -55,7 +55,7 @@ template <> inline py::object layout_of<checks::arguments>() {
   return structure<owner>({PYJM_DETAIL_FIELD(address), PYJM_DETAIL_FIELD(stride),
                            PYJM_DETAIL_FIELD(layout), PYJM_DETAIL_FIELD(row_index),
                            PYJM_DETAIL_FIELD(col_index), PYJM_DETAIL_FIELD(height),
-                           PYJM_DETAIL_FIELD(width)});
+                           PYJM_DETAIL_FIELD(width), PYJM_DETAIL_FIELD(col_stride)});
 }
 
 template <> inline py::object layout_of<checks::signature>() {
@@ -66,12 +66,18 @@ template <> inline py::object layout_of<checks::signature>() {
                            PYJM_DETAIL_FIELD(depth)});
 }
 
+template <> inline py::object layout_of<checks::circumstances>() {
+  using owner = checks::circumstances;
+  return structure<owner>({PYJM_DETAIL_FIELD(capacity), PYJM_DETAIL_FIELD(allocation),
+                           PYJM_DETAIL_FIELD(unset_tiles), PYJM_DETAIL_FIELD(rival_line)});
+}
+
 template <> inline py::object layout_of<checks::violation>() {
   using owner = checks::violation;
   return structure<owner>({PYJM_DETAIL_FIELD(rules), PYJM_DETAIL_FIELD(line),
                            PYJM_DETAIL_FIELD(lanes), PYJM_DETAIL_FIELD(lanes_present),
                            PYJM_DETAIL_FIELD(lanes_calling), PYJM_DETAIL_FIELD(lane),
-                           PYJM_DETAIL_FIELD(capacity), PYJM_DETAIL_FIELD(differing),
+                           PYJM_DETAIL_FIELD(known), PYJM_DETAIL_FIELD(differing),
                            PYJM_DETAIL_FIELD(own_value), PYJM_DETAIL_FIELD(first)});
 }
 
@@ -92,6 +98,13 @@ template <> inline py::object layout_of<checks::python_fault>() {
       {PYJM_DETAIL_FIELD(kind), PYJM_DETAIL_FIELD(line), PYJM_DETAIL_FIELD(values)});
 }
 
+template <> inline py::object layout_of<checks::array_geometry>() {
+  using owner = checks::array_geometry;
+  return structure<owner>({PYJM_DETAIL_FIELD(element_bytes), PYJM_DETAIL_FIELD(layout),
+                           PYJM_DETAIL_FIELD(row_strides), PYJM_DETAIL_FIELD(run_bytes),
+                           PYJM_DETAIL_FIELD(run_strides), PYJM_DETAIL_FIELD(run_counts)});
+}
+
 template <> inline py::object layout_of<checks::counter>() {
   using owner = checks::counter;
   return structure<owner>({PYJM_DETAIL_FIELD(operations)});
@@ -102,8 +115,8 @@ template <> inline py::object layout_of<checks::log>() {
   return structure<owner>({PYJM_DETAIL_FIELD(counters), PYJM_DETAIL_FIELD(fault),
                            PYJM_DETAIL_FIELD(recorded), PYJM_DETAIL_FIELD(overflown),
                            PYJM_DETAIL_FIELD(incomplete), PYJM_DETAIL_FIELD(allocations_used),
-                           PYJM_DETAIL_FIELD(keys), PYJM_DETAIL_FIELD(allocations),
-                           PYJM_DETAIL_FIELD(records)});
+                           PYJM_DETAIL_FIELD(keys), PYJM_DETAIL_FIELD(arrays),
+                           PYJM_DETAIL_FIELD(allocations), PYJM_DETAIL_FIELD(records)});
 }
 
 #undef PYJM_DETAIL_FIELD

@@ -2,12 +2,14 @@
 // fast.
 #include "log_layout.hpp"
 
+#include <pyjm/checks/instrument.hpp>
 #include <pyjm/checks/site.hpp>
 #include <pyjm/restrictions.hpp>
 
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include <cstring>
 #include <string>
 
 namespace py = pybind11;
@@ -33,8 +35,10 @@ constexpr enumerator<tile_use> use_names[] = {
 constexpr enumerator<tile_layout> layout_names[] = {{tile_layout::row_major, "row_major"},
                                                     {tile_layout::col_major, "col_major"},
                                                     {tile_layout::packed, "packed"}};
-constexpr enumerator<form> form_names[] = {
-    {form::regular, "regular"}, {form::offset, "offset"}, {form::checked, "checked"}};
+constexpr enumerator<form> form_names[] = {{form::regular, "regular"},
+                                           {form::offset, "offset"},
+                                           {form::checked, "checked"},
+                                           {form::fallback, "fallback"}};
 constexpr enumerator<operation> operation_names[] = {
     {operation::load, "load"},        {operation::store, "store"}, {operation::fill, "fill"},
     {operation::mad, "mad"},          {operation::apply, "apply"}, {operation::copy, "copy"},
@@ -158,6 +162,16 @@ py::list list_profiles() {
   return rows;
 }
 
+// The new module, and the names of the kernels that take a `local_sizes`.
+py::tuple instrument_local_memory(const std::string &spirv) {
+  std::vector<std::uint32_t> words(spirv.size() / sizeof(std::uint32_t));
+  std::memcpy(words.data(), spirv.data(), words.size() * sizeof(std::uint32_t));
+  const auto with_sizes = pyjm::detail::checks::instrument_local_memory(words);
+  return py::make_tuple(
+      py::bytes(reinterpret_cast<const char *>(words.data()), words.size() * sizeof(std::uint32_t)),
+      with_sizes);
+}
+
 } // namespace
 
 PYBIND11_MODULE(_cxx_rules, module) {
@@ -181,6 +195,10 @@ PYBIND11_MODULE(_cxx_rules, module) {
   module.attr("OPERATION_BY_CODE") = names_by_code(operation_names);
   module.attr("UNKNOWN_CAPACITY") = pyjm::detail::checks::unknown_capacity;
   module.attr("OUTSIDE_ALLOCATIONS") = pyjm::detail::checks::outside_allocations;
+  module.attr("IN_LOCAL_MEMORY") = pyjm::detail::checks::in_local_memory;
+  module.attr("IN_SCRATCH") = pyjm::detail::checks::in_scratch;
+  module.attr("LOCAL_PARAMETER_COUNT") = pyjm::detail::checks::local_parameter_count;
+  module.def("instrument_local_memory", instrument_local_memory);
   module.def("log_layout", pyjm::bindings::layout_of<pyjm::detail::checks::log>);
 
   module.attr("MAX_STRIDE_BYTES") = max_stride_bytes;

@@ -188,6 +188,7 @@ def public_calls(target):
     on = {"target": target}
     acc = {"use": "accumulator", "shape": (8, 16)}
     judged = {"arch": "pvc", "row_index": 0, "col_index": 0, "checked": False} | acc
+    gaps = {"operation": "load", "sub_group_size": 16}
     access = dict.fromkeys(("stride", "layout", "height", "width")) | on
     access |= {"row_index": 2, "col_index": 4, "checked": False, "fallback": False}
     summing = {"op": "plus", "inclusive": True, "init": None} | on
@@ -233,8 +234,12 @@ def public_calls(target):
     groups = {"local_range": 8, "scope": "sub_group", "sub_group_size": 16, "joint": False}
     ranges = {"global_range": 16, "local_range": 1}
     return {
-        "check": Call(pyjm.check, lambda: numbers | judged | {"layout": "row_major"}, _checked),
-        "check_array": Call(pyjm.check_array, lambda: {"array": memory()} | judged, _array_checked),
+        "check": Call(
+            pyjm.check, lambda: numbers | judged | gaps | {"layout": "row_major"}, _checked
+        ),
+        "check_array": Call(
+            pyjm.check_array, lambda: {"array": memory()} | judged | gaps, _array_checked
+        ),
         "check_model": Call(
             lambda model, arch: pyjm.check_model(model, torch.ones(8, 32), arch=arch),
             lambda: {"model": torch.nn.Linear(32, 33), "arch": "pvc"},
@@ -291,7 +296,13 @@ def public_calls(target):
         ),
         "Kernel": Call(
             pyjm.Kernel,
-            lambda: {"source": _WRITE_FIRST, "name": "k", "checks": True, "options": ()},
+            lambda: {
+                "source": _WRITE_FIRST,
+                "name": "k",
+                "checks": True,
+                "options": (),
+                "ignore": ("bounds",),
+            },
             lambda made, name, **_: assert_array_equal(f"Kernel {name}," in repr(made), True),
         ),
         "Kernel, called": Call(

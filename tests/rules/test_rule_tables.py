@@ -13,6 +13,8 @@ from pyjm._hardware.vocabulary import Form, Kind, Layout, Use
 from pyjm._rules import wording
 from pyjm._rules.access import Access
 from pyjm._rules.wording import Rule
+from pyjm._sanitizer import memory_wording
+from pyjm._sanitizer.arrays import ListedArray
 
 RELEASED_RULES = """combination stride_multiple stride_max stride_min unit_stride base_alignment
     column_alignment width_multiple bounds sub_group_size divergent_arguments row_alignment
@@ -28,12 +30,18 @@ def test_python_names_the_rules_that_c_plus_plus_defines():
 @pytest.mark.parametrize("rule", _cxx_rules.RULE_IS_ERROR)
 def test_every_rule_has_wording(rule):
     pvc = profile_named("pvc")
+    access = Access(pvc, ELEMENTS["bf16"], 30, use="a", shape=(8, 16))
+    array = ListedArray("x", (16, 32), (2, 32), 2, is_packed=False)
     not_about_an_access = {
         "unit-stride": wording.no_unit_stride("a", (8, 8), 4),
         "sub-group-size": wording.wrong_sub_group_size(pvc, 8, 8),
         "divergent-arguments": wording.divergent_control_flow(16, 15),
+        "compiler-gap": wording.compiler_gap(all_gaps()[0], pvc),
+        "unset-tile": wording.unset_tiles(["A"]),
+        "missing-barrier": memory_wording.missing_barrier(Kind.LOAD, 7),
+        "stride-mismatch": memory_wording.stride_mismatch(access, array),
+        "layout-mismatch": memory_wording.layout_mismatch(access, array),
     }
-    access = Access(pvc, ELEMENTS["bf16"], 30, use="a", shape=(8, 16))
     finding = not_about_an_access.get(rule) or wording.explain(rule, access)
     assert (finding.rule, type(finding.rule)) == (rule, str)
     assert finding.message.endswith(".")

@@ -1,6 +1,7 @@
 """Each rule, broken by a stock program and caught at its line, and a neighbour that is not."""
 
 import functools
+import re
 import signal
 import tempfile
 from pathlib import Path
@@ -68,6 +69,17 @@ PAIRS = [
     ),
     ("single-row-alignment", "row", "row stride=64 offset=8", "row stride=64 offset=16", "1×64"),
     ("checked-height-multiple", "checked_b", "checked_b height=15", "checked_b height=14", "7965"),
+    ("bounds", "put", "swap size=255 offset=128", "swap size=256 offset=128", "has 127"),
+    ("bounds", "put", "swap static=1 offset=130", "swap static=1 offset=128", "has 126"),
+    ("unset-tile", "mad", "mad row=1", "mad", "the accumulator C is read"),
+    ("compiler-gap", "three_rows", "three_rows row=1", "three_rows", "checked fill that gives"),
+    (
+        "row-overrun",
+        "regular",
+        "regular size=1152 stride=72 offset=64",
+        "regular size=1152 stride=72 offset=48",
+        "rows of 72 elements",
+    ),
 ]
 
 
@@ -89,7 +101,29 @@ def line_of(comment):
 
 
 def test_every_rule_that_c_plus_plus_can_break_has_a_pair():
-    assert {pair[0] for pair in PAIRS} == set(_cxx_rules.RULE_IS_ERROR) - {"unit-stride"}
+    about_python_arrays = {"unit-stride", "stride-mismatch", "layout-mismatch"}
+    tested = {"missing-barrier", *(pair[0] for pair in PAIRS)}
+    assert tested == set(_cxx_rules.RULE_IS_ERROR) - about_python_arrays
+
+
+@pytest.mark.parametrize("memory", ["static=0", "static=1"])
+def test_a_missing_barrier_is_caught_at_whichever_call_comes_later(program, memory):
+    findings = program.run(["swap", memory, "hurried=1"]).verdict.errors
+    assert {finding.rule for finding in findings} == {"missing-barrier"}
+    for finding in findings:
+        lines = re.search(r"cpp:(\d+): .* at line (\d+),", finding.message).groups()
+        assert sorted(map(int, lines)) == [line_of("put"), line_of("take")]
+    assert str(program.run(["swap", memory]).verdict) == "legal"
+
+
+def test_the_checks_own_local_memory_does_not_count_against_the_limit(program):
+    largest = (131072 - 1024 - 128) // 4  # beside the variable and the other accessor
+    assert program.run(["swap", f"size={largest}"]).status == 0
+
+
+def test_an_unknown_rule_cannot_be_ignored(capsys):
+    assert main(["run", str(SOURCE), "--ignore", "bound"]) == 2
+    assert "Did you mean 'bounds'? Choices: base-alignment," in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(("rule", "comment", "outside", "inside", "words"), PAIRS)
@@ -162,6 +196,8 @@ def test_a_function_that_the_cpu_device_lacks_is_named(program):
         ("-- regular stride=66", 1, "1 error, 0 warnings"),
         ("-- regular stride=36", 0, "0 errors, 1 warning"),
         ("--strict -- regular stride=36", 1, "0 errors, 1 warning"),
+        ("--ignore stride-multiple -- regular stride=66", 0, "0 errors, 0 warnings"),
+        ("--ignore bounds --ignore clipping -- regular stride=66", 1, "1 error, 0 warnings"),
         ("-- regular stride=66 status=7", 7, "1 error"),
         ("-- regular stride=66 abort=1", 134, "1 error"),
         ("-- regular stride=66 interrupt=2", 130, "1 error"),

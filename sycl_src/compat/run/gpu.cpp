@@ -6,6 +6,7 @@
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 
 #include "interpose.hpp"
+#include "local_memory.hpp"
 
 #include <pyjm/config.hpp>
 
@@ -47,7 +48,7 @@ cl_ulong local_memory_of(cl_kernel kernel, cl_command_queue queue) {
   cl_ulong bytes = 0;
   clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof(bytes), &bytes,
                            nullptr);
-  return bytes;
+  return bytes - std::min<cl_ulong>(bytes, pyjm::run::local_bytes_of_checks(kernel));
 }
 
 // The CPU's driver refuses the options of a GPU's, such as the one that grf_size<256> becomes.

@@ -5,6 +5,7 @@
 #define CL_TARGET_OPENCL_VERSION 300
 
 #include "interpose.hpp"
+#include "local_memory.hpp"
 
 #include <pyjm/config.hpp>
 
@@ -60,5 +61,6 @@ cl_program clCreateProgramWithIL(cl_context context, const void *il, std::size_t
   words module(length / sizeof(std::uint32_t));
   std::memcpy(module.data(), il, module.size() * sizeof(std::uint32_t));
   give_default_size(module);
+  pyjm::run::instrument_local_memory(module);
   return original(context, module.data(), module.size() * sizeof(std::uint32_t), errcode_ret);
 }

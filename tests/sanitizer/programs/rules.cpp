@@ -25,11 +25,36 @@ template <int Lanes = 16, typename F> void launch(sycl::queue &queue, const give
       .wait();
 }
 
-template <typename B> void multiply(sub_group group) {
+template <typename B> void multiply(sub_group group, bool fills_c = true) {
   joint_matrix<sub_group, bfloat16, use::a, 16, 16, layout::row_major> a;
   joint_matrix<sub_group, B, use::b, 16, 16, layout::row_major> b;
   accumulator<float, 16, 16> c;
+  joint_matrix_fill(group, a, 1);
+  joint_matrix_fill(group, b, 1);
+  if (fills_c) joint_matrix_fill(group, c, 0);
   joint_matrix_mad(group, c, a, b, c); // mad
+}
+
+// Two sub-groups swap tiles through a local_accessor of `size` elements, or through a variable.
+void swap_tiles(sycl::queue &queue, std::size_t size, bool is_static, bool waits, const given &in) {
+  queue.submit([&](sycl::handler &handler) {
+    const sycl::local_accessor<float> other(4, handler), stage(size, handler);
+    handler.parallel_for(sycl::nd_range<1>(64, 32), [=](sycl::nd_item<1> item) {
+      const auto variable =
+          sycl::ext::oneapi::group_local_memory_for_overwrite<float[256]>(item.get_group());
+      const auto base = sycl::address_space_cast<address_space::local_space, decorated::no>(
+          is_static ? *variable : &stage[0]);
+      const sub_group group = item.get_sub_group();
+      const std::size_t own = group.get_group_linear_id() * 128;
+      other[0] = 0;
+      accumulator<float, 8, 16> c;
+      joint_matrix_fill(group, c, 1);
+      if (own == 0) joint_matrix_store(group, c, base + in.offset, 16, layout::row_major); // put
+      if (waits) sycl::group_barrier(item.get_group());
+      if (own != 0) joint_matrix_load(group, c, base, 16, layout::row_major); // take
+    });
+  });
+  queue.wait();
 }
 
 void to_buffer(sycl::queue &queue, sycl::buffer<float> buffer, const given &in) {
@@ -156,7 +181,16 @@ int main(int argc, char **argv) {
       joint_matrix_fill(group, c, 0); // tile
     });
   if (form == "mad_mixed") launch(queue, in, [](sub_group group) { multiply<half>(group); });
-  if (form == "mad") launch(queue, in, [](sub_group group) { multiply<bfloat16>(group); });
+  if (form == "mad")
+    launch(queue, in, [=](sub_group group) { multiply<bfloat16>(group, in.row == 0); });
+  if (form == "swap")
+    swap_tiles(queue, values["size"], values["static"] != 0, values["hurried"] == 0, in);
+  if (form == "three_rows")
+    launch(queue, in, [=](sub_group group) {
+      accumulator<float, 3, 16> c;
+      if (in.row == 0) joint_matrix_fill(group, c, 1);
+      else intel_matrix::joint_matrix_fill_checked(group, c, 1, 2, 16, 0, 0); // three_rows
+    });
   if (form == "buffer") to_buffer(queue, sycl::buffer<float>(values["size"]), in);
   if (form == "host_array") to_host_array(queue, values["skew"], values["in_place"] != 0, in);
   if (form == "generic")

@@ -13,6 +13,14 @@
 #define PYJM_DETAIL_CHECK PYJM_INLINE
 #endif
 
+// The check of an access has loops. Inlined, they make that compiler run the whole kernel under
+// masks, at a third of the speed.
+#if PYJM_PORTABLE
+#define PYJM_DETAIL_ACCESS_CHECK __attribute__((noinline))
+#else
+#define PYJM_DETAIL_ACCESS_CHECK PYJM_INLINE
+#endif
+
 namespace pyjm::detail {
 
 enum class operation : std::uint8_t { load, store, fill, mad, apply, copy, prefetch };

@@ -33,18 +33,6 @@ template <typename Group> PYJM_DETAIL_CHECK void count_operation(Group group) {
   if (group.leader()) atomic(the_log().counters[shard].operations).fetch_add(1);
 }
 
-// The bytes from `address` to the end of its allocation.
-PYJM_INLINE std::int64_t bytes_from(std::uint64_t address) {
-  const log &shared = the_log();
-#pragma nounroll
-  for (std::uint64_t index = 0; index < shared.allocations_used; ++index) {
-    const allocation entry = shared.allocations[index];
-    if (address >= entry.begin && address < entry.end)
-      return static_cast<std::int64_t>(entry.end - address);
-  }
-  return shared.incomplete != 0 ? unknown_capacity : outside_allocations;
-}
-
 // An assignment would be compiled once for each field and lane.
 template <typename Words> PYJM_INLINE void copy_words(const Words &source, Words &dest) {
 #pragma nounroll

@@ -18,10 +18,6 @@ PYJM_INLINE std::uint64_t *reported_keys() {
 
 template <typename Group> PYJM_INLINE void count_operation(Group /*group*/) {}
 
-PYJM_INLINE std::int64_t bytes_from(std::uint64_t /*address*/) {
-  return unknown_capacity;
-}
-
 constexpr const char *name_of(operation called) {
   switch (called) {
   case operation::load: return "load";
@@ -70,6 +66,16 @@ constexpr advice advice_for(rules::rule which, const signature &call, const viol
   case rule::narrow_surface:
     return {"make the stride and width at least", min_surface_width_bytes / size};
   case rule::tall_surface: return {"keep the height at or below", max_surface_height};
+  case rule::checked_height_multiple:
+    return {"pad the matrix until its height is a multiple of", elements_per_word(type)};
+  case rule::row_overrun:
+    return {"use the checked form, or keep col_index at or below", what.first.stride - tile_row};
+  case rule::compiler_gap:
+    return {"use a shape, layout and form that pyjm's table of gaps lacks, at sub-group size",
+            what.lanes};
+  case rule::unset_tile:
+    return {"first fill or load the call's input tile number",
+            1 + __builtin_ctzll(what.known.unset_tiles)};
   case rule::checked_base_alignment:
   case rule::single_row_alignment: return {"make the address a multiple of", line};
   case rule::stride_multiple:

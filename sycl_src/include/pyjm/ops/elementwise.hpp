@@ -35,8 +35,10 @@ template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Col
 PYJM_INLINE void joint_matrix_apply(Group group,
                                     joint_matrix<Group, T, Use, Rows, Cols, Layout> &tile,
                                     F &&function, detail::call_site site = {}) {
-  if (!detail::may_use<detail::operation::apply>(site, group, tile)) return;
-  if constexpr (std::is_invocable_v<F &, storage_t<T> &, std::size_t &, std::size_t &>)
+  constexpr bool with_coordinates =
+      std::is_invocable_v<F &, storage_t<T> &, std::size_t &, std::size_t &>;
+  if (!detail::may_use<detail::operation::apply, with_coordinates>(site, group, tile)) return;
+  if constexpr (with_coordinates)
     detail::backend::apply_with_coordinates(group, tile.backend_tile, function);
   else {
     static_assert(std::is_invocable_v<F &, storage_t<T> &>,
@@ -66,7 +68,7 @@ PYJM_INLINE void joint_matrix_copy(Group group,
                                    const joint_matrix<Group, T0, Use0, Rows, Cols, Layout0> &source,
                                    joint_matrix<Group, T1, Use1, Rows, Cols, Layout1> &dest,
                                    detail::call_site site = {}) {
-  if (detail::may_use<detail::operation::copy>(site, group, source, dest))
+  if (detail::may_copy(site, group, source, dest))
     detail::backend::copy(group, source.backend_tile, dest.backend_tile);
 }
 

@@ -44,6 +44,9 @@ joint_matrix_load_fallback(Group group, joint_matrix<Group, T, Use, Rows, Cols, 
                            matrix_view<const storage_t<T>> source, window limits,
                            fallback_scratch<T, Rows, Cols, Layout> &scratch,
                            detail::call_site site = {}) {
+  if (!detail::may_exchange<detail::operation::load, Layout>(site, group, tile, source, limits,
+                                                             scratch))
+    return detail::mark_as_set(tile);
   scratch.exchange(group, limits, [&](auto &staged, std::size_t row, std::size_t col, bool inside) {
     staged = inside ? source(row, col) : convert<storage_t<T>>(0);
   });
@@ -59,6 +62,9 @@ PYJM_INLINE void joint_matrix_store_fallback(
     Group group, const joint_matrix<Group, T, Use, Rows, Cols, TileLayout> &tile,
     matrix_view<storage_t<T>> dest, window limits, fallback_scratch<T, Rows, Cols, Layout> &scratch,
     detail::call_site site = {}) {
+  if (!detail::may_exchange<detail::operation::store, Layout>(site, group, tile, dest, limits,
+                                                              scratch))
+    return;
   if constexpr (Use == use::accumulator)
     joint_matrix_store(group, tile, local_pointer(scratch.values), scratch.stride, Layout, site);
   else joint_matrix_store(group, tile, local_pointer(scratch.values), scratch.stride, site);

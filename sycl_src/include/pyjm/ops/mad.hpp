@@ -13,7 +13,7 @@ PYJM_INLINE void joint_matrix_mad(Group group, detail::accumulator<Group, Td, M,
                                   const joint_matrix<Group, Tb, use::b, K, N, LayoutB> &b,
                                   const detail::accumulator<Group, Tc, M, N> &c,
                                   detail::call_site site = {}) {
-  if (detail::may_multiply<Ta, Tb, Tc, Td, M, N, K>(site, group))
+  if (detail::may_multiply<Ta, Tb, Tc, Td, M, N, K>(site, group, d, a, b, c))
     detail::backend::mad<M, N, K>(group, d.backend_tile, a.backend_tile, b.backend_tile,
                                   c.backend_tile);
 }

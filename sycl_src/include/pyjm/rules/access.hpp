@@ -19,8 +19,8 @@ namespace pyjm::rules {
 // Each row has the enumerator of `rule`, the name in findings, and the severity. An enumerator's
 // value is public, so a new row goes at the end.
 //
-// Three rules need more than a call's arguments. checks/group_call.hpp judges sub-group-size and
-// divergent-arguments on the device, and pyjm/_arrays judges unit-stride.
+// Some rules need more than a call's arguments. pyjm/_arrays judges unit-stride, and gaps.hpp knows
+// the compiler's gaps. The device judges the others, in the folder checks.
 // clang-format off
 #define PYJM_DETAIL_RULES(ROW)                                                                     \
   ROW(combination,             "combination",             error)                                   \
@@ -41,7 +41,13 @@ namespace pyjm::rules {
   ROW(clipping,                "clipping",                block_io_warning)                        \
   ROW(checked_base_alignment,  "checked-base-alignment",  block_io_warning)                        \
   ROW(single_row_alignment,    "single-row-alignment",    block_io_warning)                        \
-  ROW(checked_height_multiple, "checked-height-multiple", block_io_warning)
+  ROW(checked_height_multiple, "checked-height-multiple", block_io_warning)                        \
+  ROW(row_overrun,             "row-overrun",             warning)                                 \
+  ROW(compiler_gap,            "compiler-gap",            warning)                                 \
+  ROW(stride_mismatch,         "stride-mismatch",         warning)                                 \
+  ROW(layout_mismatch,         "layout-mismatch",         warning)                                 \
+  ROW(unset_tile,              "unset-tile",              wrong_result)                            \
+  ROW(missing_barrier,         "missing-barrier",         wrong_result)
 // clang-format on
 
 #define PYJM_DETAIL_ENUMERATOR(enumerator, ...) enumerator,
@@ -53,7 +59,8 @@ namespace detail {
 enum class severity : std::uint8_t {
   error,            // the specification forbids it, or it cannot give a right result
   unsafe,           // an error after which even the portable back end must skip the call
-  warning,          // the specification's wording, the hardware or its compiler suggests trouble
+  wrong_result,     // an error that spoils the result, but that any back end can carry out
+  warning,          // legal, but probably a mistake, or known to trouble hardware or its compiler
   block_io_warning, // a warning about 2D block IO, which never addresses local memory
 };
 
@@ -75,7 +82,8 @@ constexpr std::uint32_t bits_with(severity level) {
 
 // These are constants so that a device tests a severity with one instruction.
 inline constexpr std::uint32_t unsafe_bits = bits_with(severity::unsafe);
-inline constexpr std::uint32_t error_bits = bits_with(severity::error) | unsafe_bits;
+inline constexpr std::uint32_t undefined_bits = bits_with(severity::error) | unsafe_bits;
+inline constexpr std::uint32_t error_bits = undefined_bits | bits_with(severity::wrong_result);
 inline constexpr std::uint32_t block_io_warning_bits = bits_with(severity::block_io_warning);
 
 } // namespace detail
@@ -198,19 +206,23 @@ constexpr bool fits(extent end, std::int64_t stride, std::int64_t capacity) {
   return stride <= (capacity - end.cols) / (end.rows - 1);
 }
 
+// The storage row and column after the last that a call touches, or 0 and 0 if it touches nothing.
+constexpr extent reach(const access &call, extent tile) {
+  const extent start{call.row_index.value_or(0), call.col_index.value_or(0)};
+  const extent end{start.rows + tile.rows, start.cols + tile.cols};
+  if (!call.checked) return end;
+  const extent limit{call.height.value_or(end.rows), call.width.value_or(end.cols)};
+  if (start.rows >= limit.rows || start.cols >= limit.cols) return {};
+  return {end.rows < limit.rows ? end.rows : limit.rows,
+          end.cols < limit.cols ? end.cols : limit.cols};
+}
+
 constexpr bool is_in_bounds(const access &call, extent tile) {
   if (!is_within(call.row_index, 0, max_index) || !is_within(call.col_index, 0, max_index) ||
       !is_within(call.height, 1, max_extent) || !is_within(call.width, 1, max_extent))
     return false;
-  const extent start{call.row_index.value_or(0), call.col_index.value_or(0)};
-  extent end{start.rows + tile.rows, start.cols + tile.cols};
-  const extent limit{call.height.value_or(end.rows), call.width.value_or(end.cols)};
-  if (call.checked) {
-    if (start.rows >= limit.rows || start.cols >= limit.cols) return true; // touches nothing
-    end = {end.rows < limit.rows ? end.rows : limit.rows,
-           end.cols < limit.cols ? end.cols : limit.cols};
-  }
-  return end.rows <= limit.rows && end.cols <= limit.cols &&
+  const extent end = reach(call, tile);
+  return end.rows <= call.height.value_or(end.rows) && end.cols <= call.width.value_or(end.cols) &&
          (!call.capacity.has_value() || fits(end, call.stride, *call.capacity));
 }
 
@@ -268,6 +280,16 @@ constexpr void judge_bounds(verdict &result, const access &call, extent tile) {
   result.judge(rule::bounds, (knows_limits && knows_reach) || !in_bounds, in_bounds);
 }
 
+// This comes after `judge_stride` and `judge_bounds`, whose errors would say more. A `col_index`
+// beyond the stride is an offset into flat memory, and no column.
+constexpr void judge_row_end(verdict &result, const access &call, extent tile) {
+  if (call.checked || result.broken.has(rule::stride_min) || result.broken.has(rule::bounds))
+    return;
+  const extent end = reach(call, tile);
+  result.broken.add(rule::row_overrun, end.rows > 1 && end.cols > call.stride &&
+                                           call.col_index.value_or(0) < call.stride);
+}
+
 // The limits of 2D block IO. This comes after `judge_stride`, whose result it reads.
 constexpr void judge_block_io(verdict &result, const access &call, extent tile) {
   const int size = size_of(call.type);
@@ -306,6 +328,7 @@ constexpr verdict evaluate_memory(engine unit, const access &call) {
   detail::judge_stride(result, unit, call, tile);
   detail::judge_alignment(result, unit, call);
   detail::judge_bounds(result, call, tile);
+  detail::judge_row_end(result, call, tile);
   if (has_block_io(unit)) detail::judge_block_io(result, call, tile);
   return result;
 }

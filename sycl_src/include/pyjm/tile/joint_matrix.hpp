@@ -9,6 +9,14 @@
 #include <pyjm/backend/workarounds.hpp>
 #endif
 
+// A native tile's size is not known until the driver builds it, so a compiler could misplace a
+// member that follows it. That has been tried only with the compiler of pyjm.Kernel.
+#if PYJM_CHECKS && (PYJM_PORTABLE || defined(PYJM_DETAIL_LOG))
+#define PYJM_DETAIL_TRACKS_TILES 1
+#else
+#define PYJM_DETAIL_TRACKS_TILES 0
+#endif
+
 namespace pyjm {
 
 // Whether the offset overloads are the compiler's own, rather than pyjm's address arithmetic.
@@ -32,12 +40,24 @@ struct joint_matrix {
   joint_matrix &operator=(const joint_matrix &) = delete;
 
   detail::backend::tile<Group, T, Use, Rows, Cols, Layout> backend_tile;
+#if PYJM_DETAIL_TRACKS_TILES
+  bool is_set = false; // whether any call has written it
+#else
+  static constexpr bool is_set = true;
+#endif
 };
 
 namespace detail {
 
 template <typename Group, typename T, std::size_t Rows, std::size_t Cols>
 using accumulator = joint_matrix<Group, T, use::accumulator, Rows, Cols>;
+
+// Code that writes `backend_tile` by itself calls this too.
+template <typename... Tiles> PYJM_INLINE void mark_as_set([[maybe_unused]] Tiles &...tiles) {
+#if PYJM_DETAIL_TRACKS_TILES
+  ((tiles.is_set = true), ...);
+#endif
+}
 
 template <use Use> using if_operand = std::enable_if_t<Use != use::accumulator, int>;
 
