@@ -80,7 +80,6 @@ def test_each_local_argument_has_its_own_size(share):
     assert_out_of_bounds(share(where="local_accessor", sizes=(BYTES, BYTES - 4)), "has 127")
 
 
-@pytest.mark.not_native("a GPU makes a null pointer of it, which may be its first local address")
 @pytest.mark.parametrize("where", ["global", "null"])
 def test_a_local_pointer_to_other_memory(share, where):
     assert_out_of_bounds(share(where=where), "none of the kernel's local memory")

@@ -36,3 +36,12 @@ def test_the_device_prints_a_violation_and_nothing_else(icpx, target, tmp_path, 
     assert place.endswith("error: joint_matrix_load breaks a rule of pvc [stride-multiple]")
     assert "stride 66" in values
     assert fix == "  fix: pad the stride to a multiple of 32"
+
+    place, _, fix = run("checked_b", "height=15").splitlines()
+    assert place.endswith("[checked-height-multiple]")
+    assert fix.endswith("height is a multiple of 2")
+    assert run("swap") == ""
+    if backend:
+        place, _, fix = run("mad", "row=1").splitlines()
+        assert place.endswith("error: joint_matrix_mad breaks a rule of pvc [unset-tile]")
+        assert fix.endswith("input tile number 3")
