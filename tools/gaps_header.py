@@ -67,7 +67,7 @@ def test_of(key: str, values: list[str | int]) -> str:
     field = key.removeprefix("not_")
     if field == "shape":
         shapes = (f"call.has_shape({str(value).replace('x', ', ')})" for value in values)
-        test = f"({' || '.join(shapes)})"
+        test = f"({' || '.join(shapes)})" if len(values) > 1 else next(shapes)
     elif (field, values) == ("form", ["checked"]):
         test = "call.checked"
     elif field in MEMBERS:

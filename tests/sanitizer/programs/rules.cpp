@@ -39,20 +39,22 @@ template <typename B> void multiply(sub_group group, bool fills_c = true) {
 void swap_tiles(sycl::queue &queue, std::size_t size, bool is_static, bool waits, const given &in) {
   queue.submit([&](sycl::handler &handler) {
     const sycl::local_accessor<float> other(4, handler), stage(size, handler);
-    handler.parallel_for(sycl::nd_range<1>(64, 32), [=](sycl::nd_item<1> item) {
-      const auto variable =
-          sycl::ext::oneapi::group_local_memory_for_overwrite<float[256]>(item.get_group());
-      const auto base = sycl::address_space_cast<address_space::local_space, decorated::no>(
-          is_static ? *variable : &stage[0]);
-      const sub_group group = item.get_sub_group();
-      const std::size_t own = group.get_group_linear_id() * 128;
-      other[0] = 0;
-      accumulator<float, 8, 16> c;
-      joint_matrix_fill(group, c, 1);
-      if (own == 0) joint_matrix_store(group, c, base + in.offset, 16, layout::row_major); // put
-      if (waits) sycl::group_barrier(item.get_group());
-      if (own != 0) joint_matrix_load(group, c, base, 16, layout::row_major); // take
-    });
+    handler.parallel_for(
+        sycl::nd_range<1>(64, 32), [=](sycl::nd_item<1> item) [[sycl::reqd_sub_group_size(16)]] {
+          const auto variable =
+              sycl::ext::oneapi::group_local_memory_for_overwrite<float[256]>(item.get_group());
+          const auto base = sycl::address_space_cast<address_space::local_space, decorated::no>(
+              is_static ? *variable : &stage[0]);
+          const sub_group group = item.get_sub_group();
+          const std::size_t own = group.get_group_linear_id() * 128;
+          other[0] = 0;
+          accumulator<float, 8, 16> c;
+          joint_matrix_fill(group, c, 1);
+          if (own == 0)
+            joint_matrix_store(group, c, base + in.offset, 16, layout::row_major); // put
+          if (waits) sycl::group_barrier(item.get_group());
+          if (own != 0) joint_matrix_load(group, c, base, 16, layout::row_major); // take
+        });
   });
   queue.wait();
 }

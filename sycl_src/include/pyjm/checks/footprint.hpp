@@ -32,8 +32,8 @@ struct footprint {
 
 // `call` has a shape, and indices that are in range.
 PYJM_INLINE footprint footprint_of(const rules::access &call, bool is_store) {
-  const rules::extent end =
-      rules::detail::reach(call, rules::to_storage(*call.shape, call.layout, call.type));
+  const rules::extent end = rules::detail::reach(
+      call, rules::to_storage(call.shape.value_or(rules::extent{}), call.layout, call.type));
   const std::uint64_t size = rules::size_of(call.type);
   const std::uint64_t row = call.row_index.value_or(0), col = call.col_index.value_or(0);
   const std::uint64_t pitch = call.stride * size;

@@ -45,6 +45,8 @@ private:
   using op = spirv::op;
   using code = std::vector<spirv::instruction>;
 
+  static constexpr std::size_t samples_bytes = sizeof(local_table::samples[0]); // of a sub-group
+
   struct kernel {
     id function;
     std::string name;
@@ -180,11 +182,12 @@ private:
   // It ends in a barrier, so that no sub-group notes an access while another is still clearing.
   void clear_accesses(code &out) {
     const id zero = module_.constant(64, 0);
-    for (std::size_t byte = 0; byte < sizeof(local_table::counts); byte += sizeof(std::uint64_t))
+    constexpr std::size_t step = sizeof(std::uint64_t);
+    constexpr std::size_t counts_bytes = sizeof(local_table::counts);
+    for (std::size_t byte = 0; byte < counts_bytes; byte += step)
       store(out, 64, offsetof(local_table, counts) + byte, zero);
     const id samples = own_samples(out);
-    for (std::size_t byte = 0; byte < sizeof(local_table::samples[0]);
-         byte += sizeof(std::uint64_t))
+    for (std::size_t byte = 0; byte < samples_bytes; byte += step)
       store_at(out, 64, apply(out, op::add, samples, byte), zero);
     const id scope = module_.constant(32, spirv::work_group_scope);
     out.push_back({op::control_barrier, {scope, scope, module_.constant(32, spirv::local_fence)}});
@@ -207,7 +210,7 @@ private:
     const id sub_group =
         emit(out, op::load, module_.integer(32), {module_.built_in(spirv::sub_group_id)});
     const id row = apply(out, op::modulo, sub_group, sampled_sub_group_count);
-    return apply(out, op::add, apply(out, op::multiply, row, sizeof(local_table::samples[0])),
+    return apply(out, op::add, apply(out, op::multiply, row, samples_bytes),
                  offsetof(local_table, samples));
   }
 

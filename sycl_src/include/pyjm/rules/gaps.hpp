@@ -169,7 +169,7 @@ constexpr bool is_gap(engine unit, const compiled_call &call) {
       is_any(call.sub_group_size, 32) &&
       is_any(call.use, tile_use::accumulator) &&
       is_any(call.type, element::bf16, element::fp16) &&
-      !(call.has_shape(1, 16)))
+      !call.has_shape(1, 16))
     return true;
   // at sub-group size 32, load or store of a tile that only shapes beyond 8×16×K have, except the
   // store of a 16×16 tile
