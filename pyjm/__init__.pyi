@@ -12,6 +12,9 @@ from ._arrays.subarrays import subarrays as subarrays
 from ._devices.target import Target as Target
 from ._errors import CompileError as CompileError
 from ._errors import DeviceError as DeviceError
+from ._jit.function import jit as jit
+from ._jit.intrinsics import coordinates as coordinates
+from ._jit.intrinsics import program_id as program_id
 from ._kernel.arguments import LocalMemory as LocalMemory
 from ._kernel.kernel import Kernel as Kernel
 from ._matmul.matmul import matmul as matmul

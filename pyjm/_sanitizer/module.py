@@ -29,7 +29,7 @@ _LOCAL_TABLE = b"pyjm_detail_local_table"  # see <pyjm/checks/instrument.hpp>
 class Outcome:
     verdict: Verdict
     operations: int
-    fault: Any  # the `python_fault` of <pyjm/checks/log.hpp>, which only jit kernels record
+    faults: Any  # the `python_faults` of <pyjm/checks/log.hpp>, which only jit kernels record
 
 
 def with_log(source: Source) -> Source:
@@ -90,7 +90,7 @@ class CheckedModule:
                 end = start + log["records"][: log["recorded"]].nbytes
                 self._log.read(raw[start:end], start)
         verdict = verdict_of_log(log, profile_of(target), arrays)
-        return Outcome(verdict, operation_count(log), log["fault"])
+        return Outcome(verdict, operation_count(log), log["faults"])
 
 
 def _local_sizes(arguments: list[Any]) -> bytes:

@@ -14,11 +14,13 @@ from pyjm._rules.access import Access
 from pyjm._rules.judge import require_mad, require_rule
 from pyjm._rules.wording import Rule
 from pyjm._tiles.buffer import TileBuffer
+from pyjm._tiles.interception import interceptable
 from pyjm._tiles.kernels import copy_kernel, mad_kernel, memory_kernel
 from pyjm._tiles.tile import Tile, target_of, type_of
 from pyjm._tiles.tile_type import TileType
 
 
+@interceptable
 def joint_matrix_fill(
     value: float,
     use: str,
@@ -50,11 +52,25 @@ def joint_matrix_fill(
     return result.read()
 
 
+@interceptable
 def joint_matrix_mad(
     a: Tile, b: Tile, c: Tile, *, dtype: object = None, target: Target | None = None
 ) -> Tile:
     """The accumulator `a @ b + c`, of type `dtype` or else of `c`'s."""
     target = target_of({"a": a, "b": b, "c": c}, target)
+    a_type, b_type, c_type = type_of(a), type_of(b), type_of(c)
+    m, n, k = require_fitting_operands(a_type, b_type, c_type)
+    d_type = c_type if dtype is None else replace(c_type, element=element_of(dtype))
+    names = (a_type.element.name, b_type.element.name, c_type.element.name, d_type.element.name)
+    require_mad(profile_of(target), names, m, n, k)
+    result = TileBuffer(d_type, target)
+    operands = [TileBuffer.holding(tile, target) for tile in (a, b, c)]
+    mad_kernel(d_type, a_type, b_type, c_type, target).run(result, *operands)
+    return result.read()
+
+
+def require_fitting_operands(a: TileType, b: TileType, c: TileType) -> tuple[int, int, int]:
+    """M, N and K."""
     for name, tile, use in (("a", a, Use.A), ("b", b, Use.B), ("c", c, Use.ACCUMULATOR)):
         if tile.use != use:
             raise ValueError(
@@ -67,16 +83,10 @@ def joint_matrix_mad(
             f"tile shapes {a.shape}, {b.shape} and {c.shape} do not fit. They must be M×K, K×N and "
             "M×N."
         )
-    a_type, b_type, c_type = type_of(a), type_of(b), type_of(c)
-    d_type = c_type if dtype is None else replace(c_type, element=element_of(dtype))
-    names = (a_type.element.name, b_type.element.name, c_type.element.name, d_type.element.name)
-    require_mad(profile_of(target), names, m, n, k)
-    result = TileBuffer(d_type, target)
-    operands = [TileBuffer.holding(tile, target) for tile in (a, b, c)]
-    mad_kernel(d_type, a_type, b_type, c_type, target).run(result, *operands)
-    return result.read()
+    return m, n, k
 
 
+@interceptable
 def joint_matrix_copy(
     tile: Tile, *, use: str | None = None, dtype: object = None, target: Target | None = None
 ) -> Tile:

@@ -14,6 +14,7 @@ from pyjm._rules.ignoring import without
 from pyjm._rules.verdict import enforce
 from pyjm._rules.wording import Rule
 from pyjm._tiles.buffer import TileBuffer
+from pyjm._tiles.interception import interceptable
 from pyjm._tiles.kernels import memory_kernel
 from pyjm._tiles.request import Request, judge_fallback
 from pyjm._tiles.staging import TileMemory, memory_for
@@ -21,6 +22,7 @@ from pyjm._tiles.tile import Tile, target_of, type_of
 from pyjm._tiles.tile_type import TileType
 
 
+@interceptable
 def joint_matrix_load(
     src: object,
     use: str,
@@ -54,6 +56,7 @@ def joint_matrix_load(
     return result.read()
 
 
+@interceptable
 def joint_matrix_store(
     tile: Tile,
     dest: object,
@@ -100,7 +103,7 @@ def _prepare(
     verdict = judge_fallback(access, surface, is_store) if is_fallback else surface.judge(access)
     if backend.uses_matrix_engine:  # there a gap is no warning: the launch raises DeviceError
         verdict = without([Rule.COMPILER_GAP], verdict)
-    enforce(verdict, stacklevel=3)
+    enforce(verdict, stacklevel=4)
     if is_fallback and is_store and surface.view.may_overlap_itself():
         raise ValueError(f"dest has strides {surface.view.strides}, so its cells overlap.")
     if backend.needs_fallback(verdict):

@@ -105,6 +105,11 @@ template <> inline py::object layout_of<checks::array_geometry>() {
                            PYJM_DETAIL_FIELD(run_strides), PYJM_DETAIL_FIELD(run_counts)});
 }
 
+template <> inline py::object layout_of<checks::python_faults>() {
+  using owner = checks::python_faults;
+  return structure<owner>({PYJM_DETAIL_FIELD(error), PYJM_DETAIL_FIELD(warnings)});
+}
+
 template <> inline py::object layout_of<checks::counter>() {
   using owner = checks::counter;
   return structure<owner>({PYJM_DETAIL_FIELD(operations)});
@@ -112,7 +117,7 @@ template <> inline py::object layout_of<checks::counter>() {
 
 template <> inline py::object layout_of<checks::log>() {
   using owner = checks::log;
-  return structure<owner>({PYJM_DETAIL_FIELD(counters), PYJM_DETAIL_FIELD(fault),
+  return structure<owner>({PYJM_DETAIL_FIELD(counters), PYJM_DETAIL_FIELD(faults),
                            PYJM_DETAIL_FIELD(recorded), PYJM_DETAIL_FIELD(overflown),
                            PYJM_DETAIL_FIELD(incomplete), PYJM_DETAIL_FIELD(allocations_used),
                            PYJM_DETAIL_FIELD(keys), PYJM_DETAIL_FIELD(arrays),

@@ -60,11 +60,19 @@ struct record {
   char file[file_name_bytes];
 };
 
-// The first thing in a @pyjm.jit kernel for which Python would raise an exception.
+// Something in a @pyjm.jit kernel for which Python would raise an exception, or warn.
 struct python_fault {
   std::uint64_t kind; // 0 if there is none
   std::int64_t line;
-  std::int64_t values[6];
+  std::int64_t values[8];
+};
+
+inline constexpr int python_warning_count = 8;
+
+struct python_faults {
+  python_fault error; // the first
+  std::uint64_t warned_rules;
+  python_fault warnings[python_warning_count]; // each was the first to break one of those
 };
 
 // A free entry has `end` 0.
@@ -100,7 +108,7 @@ struct counter {
 // `keys`, and `records` only if there are any.
 struct log {
   counter counters[counter_count];
-  python_fault fault;
+  python_faults faults;
   std::uint64_t recorded;   // records written
   std::uint64_t overflown;  // the rules broken by violations that found no free record
   std::uint64_t incomplete; // not 0: some memory is missing from `allocations`
