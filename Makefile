@@ -13,7 +13,7 @@ WITH_OCLOC := $(if $(FETCHED_OCLOC),PYJM_OCLOC=$(FETCHED_OCLOC))
 SIMULATE := $(WITH_OCLOC) $(BIN)/pyjm simulate --
 
 .PHONY: conform conform-full conform-virtual test test-slow test-virtual tools lint \
-  check-dumps mutation mutation-generated mutation-simulator benchmark benchmark-virtual clean
+  check-dumps mutation mutation-generated mutation-simulator benchmark benchmark-virtual benchmark-jit clean
 
 conform: $(VENV)/.installed
 	$(BIN)/pyjm conform
@@ -64,6 +64,9 @@ benchmark: $(VENV)/.with-benchmark
 benchmark-virtual: $(VENV)/.installed $(FETCHED_OCLOC)
 	$(WITH_OCLOC) $(BIN)/python benchmarks/pvc_counts.py
 	$(WITH_OCLOC) $(BIN)/python benchmarks/simulator.py
+
+benchmark-jit: $(VENV)/.installed $(FETCHED_OCLOC)
+	$(WITH_OCLOC) $(BIN)/python benchmarks/jit.py
 
 clean:
 	rm -rf $(VENV) .tools build

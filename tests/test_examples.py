@@ -26,6 +26,14 @@ def test_python_example(name, words, capsys):
     assert words in capsys.readouterr().out
 
 
+@pytest.mark.device
+@pytest.mark.native
+@pytest.mark.slow  # tests/jit runs it with smaller heads
+def test_flash_attention(capsys):
+    runpy.run_path(str(EXAMPLES / "flash_attention.py"), run_name="__main__")
+    assert "(2, 106, 64): largest difference" in capsys.readouterr().out
+
+
 def test_offset_gemm(icpx, capfd):
     assert main(["run", "--strict", str(EXAMPLES / "offset_gemm.cpp")]) == 0
     printed = capfd.readouterr()

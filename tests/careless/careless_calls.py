@@ -184,6 +184,11 @@ def _kernel_ran(after, global_range, x, y, add, **_):
         assert after.flat[0] == np.float32(int(add) + (0 if y is None or not y.size else y.flat[0]))
 
 
+@pyjm.jit
+def _write_first(x, add):
+    x[0] = add
+
+
 def public_calls(target):
     on = {"target": target}
     acc = {"use": "accumulator", "shape": (8, 16)}
@@ -221,6 +226,11 @@ def public_calls(target):
 
     def launch(global_range, local_range, x, y, add, target):
         kernel(global_range, local_range, x, y, add, target=target)
+        return x
+
+    def launch_jit(grid, target):
+        x = np.zeros(1, np.float32)
+        _write_first[grid](x, 20, target=target)
         return x
 
     def stores(fallback):
@@ -307,6 +317,16 @@ def public_calls(target):
         ),
         "Kernel, called": Call(
             launch, lambda: ranges | {"x": line(), "y": line(1), "add": 20} | on, _kernel_ran
+        ),
+        "jit": Call(
+            lambda function, **options: pyjm.jit(function, **options),
+            lambda: {"function": _write_first, "checks": True, "interpret": False},
+            lambda made, **_: assert_array_equal(callable(made), True),
+        ),
+        "jit, launched": Call(
+            launch_jit,
+            lambda: {"grid": 2} | on,
+            lambda after, grid, **_: assert_array_equal(after[0] == 20, np.all(grid)),
         ),
         "LocalMemory": Call(
             pyjm.LocalMemory,

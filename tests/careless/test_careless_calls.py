@@ -58,7 +58,8 @@ def attempt(calls, call_name, changes):
 
 def test_every_public_function_is_tried(calls):
     functions = {name for name in pyjm.__all__ if inspect.isfunction(getattr(pyjm, name))}
-    assert functions - calls.keys() == {"get_include"}  # it takes nothing
+    # The first takes nothing, and the others work only inside a kernel.
+    assert functions - calls.keys() == {"get_include", "program_id", "coordinates"}
     for name in calls:
         attempt(calls, name, {})
 

@@ -42,6 +42,10 @@ constexpr std::uint64_t bits_of(operand x) {
   return static_cast<std::uint64_t>(x.value);
 }
 
+constexpr std::uint64_t magnitude(operand x) {
+  return x.value < 0 ? -bits_of(x) : bits_of(x);
+}
+
 PYJM_INLINE integer unless_overflown(bool fits, int64_t result, int line) {
   return require(fits, fault::overflow, line) ? result : 0;
 }
@@ -62,9 +66,10 @@ PYJM_INLINE integer operator-(operand a, operand b) {
 PYJM_INLINE integer operator*(operand a, operand b) {
   if constexpr (!PYJM_JIT_CHECKS) return a.value * b.value;
   const auto product = static_cast<int64_t>(bits_of(a) * bits_of(b));
-  if (b.value == 0 || b.value == -1) return b.value == 0 ? 0 : operand(0, a.line) - a;
-  const bool are_small = a.value == int32_t(a.value) && b.value == int32_t(b.value);
-  return unless_overflown(are_small || product / b.value == a.value, product, a.line);
+  // The usual test, product / b == a, becomes an LLVM intrinsic that SPIR-V lacks.
+  const std::uint64_t limit = bits_of(largest_integer) + ((a.value < 0) != (b.value < 0) ? 1 : 0);
+  const bool fits = b.value == 0 || magnitude(a) <= limit / magnitude(b);
+  return unless_overflown(fits, product, a.line);
 }
 
 PYJM_INLINE integer operator-(operand x) {

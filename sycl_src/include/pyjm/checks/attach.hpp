@@ -4,7 +4,8 @@
 
 #include <pyjm/config.hpp>
 
-#if PYJM_CHECKS
+// A jit kernel has checks of its own, which write to the same log.
+#if PYJM_CHECKS || defined(PYJM_JIT_CHECKS) && PYJM_JIT_CHECKS
 #include <pyjm/checks/to_log.hpp>
 #endif
 
@@ -15,7 +16,7 @@
 extern "C" SYCL_EXT_ONEAPI_FUNCTION_PROPERTY(
     (sycl::ext::oneapi::experimental::nd_range_kernel<
         1>)) void pyjm_detail_attach_log([[maybe_unused]] void *log) {
-#if PYJM_CHECKS
+#ifdef PYJM_DETAIL_LOG_ADDRESS
   pyjm_detail_log_address.get() = reinterpret_cast<std::uint64_t>(log);
 #endif
 }
