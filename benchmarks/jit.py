@@ -1,6 +1,7 @@
 """What pyjm.jit costs, against the same kernel in C++. Each ratio is jit's figure over C++'s."""
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ def milliseconds(size: int, target: pyjm.Target) -> tuple[float, float]:
     ranges = ((grid[0], grid[1] * _LANES), (1, _LANES))
     numbers = (size, *(each.strides[0] for each in (a, b, c)))
     rolled, unrolled = in_cxx(), in_cxx("-DPYJM_UNROLL=1")
-    contenders = {
+    contenders: dict[str, Callable[[], None]] = {
         "jit": lambda: in_python[grid](a, b, c, target=target),
         "rolled": lambda: rolled(*ranges, a, b, c, *numbers, target=target),
         "unrolled": lambda: unrolled(*ranges, a, b, c, *numbers, target=target),

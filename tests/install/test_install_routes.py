@@ -150,7 +150,7 @@ def test_the_wheel_is_the_package_with_its_sources_and_extensions(wheel, checkou
     with zipfile.ZipFile(wheel) as archive:
         names = {name for name in archive.namelist() if not re.search(r"\.dist-info/|/$", name)}
     extensions = {name for name in names if name.endswith(".so")}
-    assert names - extensions == expected
+    assert names - extensions == expected | {"pytest_pyjm/__init__.py"}
     assert {name.split(".")[0] + ".pyi" for name in extensions} | {"pyjm/py.typed"} <= names
     assert len(extensions) == 3
 
@@ -174,7 +174,8 @@ def test_the_oldest_and_a_newer_runtime_are_tried(from_sdist, from_wheel):
 def test_the_readmes_example_prints_what_it_says(installed):
     promised = re.findall(r"^print\(.*  # ([^:\n]*)", README_EXAMPLE, re.MULTILINE)
     assert promised
-    assert installed.python(README_EXAMPLE).splitlines() == promised
+    (script := installed.home / "readme.py").write_text(README_EXAMPLE)  # jit reads its source
+    assert installed.run("python", script).splitlines() == promised
 
 
 @pytest.mark.device

@@ -167,7 +167,7 @@ def test_it_works_in_a_notebook_and_a_second_process_compiles_nothing(tmp_path, 
         "import numpy as np, pyjm\nFACTOR = 2",
         inspect.getsource(scaled.__wrapped__),
         "x = np.ones((3, 5), 'f4')\nscaled[3](x, x, target=pyjm.Target('cpu'))\nprint(x.sum())",
-        "try:\n    scaled[4](x, x, target=pyjm.Target('cpu'))\nexcept IndexError as e:\n    print(e)",
+        "try: scaled[4](x, x, target=pyjm.Target('cpu'))\nexcept IndexError as e: print(e)",
     ]
     done = subprocess.run([sys.executable, "-c", NOTEBOOK, *cells], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

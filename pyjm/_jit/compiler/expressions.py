@@ -263,9 +263,10 @@ class Expressions(ABC):
         first = evaluate(nodes[0])
         if len(nodes) == 1:
             return first
-        choices = [partial(self._and_or, sign, nodes[1:], evaluate), lambda: first]
-        is_and = isinstance(sign, ast.And)
-        return self._choose(functions.truth(first), *(choices if is_and else choices[::-1]))
+        rest = partial(self._and_or, sign, nodes[1:], evaluate)
+        if isinstance(sign, ast.And):
+            return self._choose(functions.truth(first), rest, lambda: first)
+        return self._choose(functions.truth(first), lambda: first, rest)
 
     def _choose(
         self, condition: Scalar | bool, if_true: Callable[[], Value], if_false: Callable[[], Value]

@@ -13,10 +13,12 @@ from pyjm._jit.compiler.tile_calls import Destination
 from pyjm._jit.compiler.values import (
     Array,
     Cell,
+    Held,
     List,
     NeedsConstant,
     Range,
     Scalar,
+    Tile,
     Value,
     as_tuple,
 )
@@ -102,7 +104,8 @@ class Statements(Expressions):
                 for each, item in zip(target.elts, items, strict=True):
                     self.bind(each, item, is_new=is_new)
             case ast.Subscript():
-                self._set_item(*self.in_order([target.value, target.slice]), value)
+                owner, key = self.in_order([target.value, target.slice])
+                self._set_item(owner, key, value)
             case _:
                 raise CompileError(
                     f"a kernel cannot assign to `{ast.unparse(target)}`. It assigns to names, to "
@@ -278,6 +281,9 @@ class Statements(Expressions):
         frame = self.scope.frame
         if frame.caller is None and value is not None:
             raise TypeError("a kernel cannot return a value. Store it in an array.")
+        if not isinstance(value, Tile) or value.held == Held.NOWHERE:
+            # It is computed here, so that a fault in it names this line and not the caller's.
+            value = variables.own(self.code, "result", value)
         frame.returns.append((self.code.gap(), value))
         if frame.caller is None or frame.definition.returns_early:
             self.code.line("return;")
