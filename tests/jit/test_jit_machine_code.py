@@ -23,3 +23,9 @@ def test_a_blocked_gemm_is_as_lean_as_its_cxx(target):
     assert (ours.main_loop.mads, ours.main_loop.block_loads) == (8, 6)
     length = GEMM["main_loop_length"]
     assert 14 < length(ours.listing) <= 1.1 * length(theirs.listing)
+
+
+def test_its_source_copies_no_tile(target):
+    a, c = np.zeros((64, 64), BF16), np.zeros((64, 64), np.float32)
+    source = GEMM["in_python"].specialize(a, a, c, target=target).source
+    assert source.count(" tile<") == 8 + 6

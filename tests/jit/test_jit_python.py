@@ -126,3 +126,29 @@ def test_control_flow_lists_calls_and_slices(target):
     data = np.random.default_rng(0).integers(-9, 10, (9, 14))[:, ::2]
     _, out = assert_modes_agree(control, 9, data, np.zeros((9, 14), np.int64), 9, target=target)
     assert out[:, 0].tolist() == [0, 1, 1, 2, 3, 5, 8, 13, 21]
+
+
+@pyjm.jit
+def second_names(out, n):
+    """Each copy here is needed, since its original changes while it is still in use."""
+    before = n
+    n += 1
+    out[0] = before
+    limit, trips = n, 0
+    while trips < limit:  # only this line uses `limit`
+        n -= 1
+        trips += 1
+    out[1] = trips
+    first = trips
+    for i in range(3):
+        out[2 + i] = first
+        trips += 1
+    items = [n + 5, n + 6]
+    for index, item in enumerate(items):
+        items[index] = n
+        out[5 + index] = item
+
+
+def test_a_second_name_keeps_its_value(target):
+    (out,) = assert_modes_agree(second_names, 1, np.zeros(7, np.int64), 3, target=target)
+    assert out.tolist() == [3, 4, 4, 4, 4, 5, 6]

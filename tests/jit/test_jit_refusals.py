@@ -125,6 +125,6 @@ def test_an_error_in_a_helper_names_its_caller(tmp_path, target):
 def test_a_gap_of_the_compiler_is_refused_for_the_native_back_end(tmp_path, target):
     kernel = kernel_with("store(t, x.T, checked=True)", tmp_path)
     specialized = kernel.specialize(*arguments(), target=target)
-    assert "joint_matrix_store_checked(tile_, col_major(" in specialized.source
+    assert "joint_matrix_store_checked(value_, col_major(" in specialized.source
     with pytest.raises(pyjm.DeviceError, match=r"py:19: .*checked store to column-major"):
         specialized.isa("pvc")

@@ -1,18 +1,19 @@
 """The compiler's door: a whole kernel, for the types of one launch's arguments."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pyjm._devices.backends import Backend
 from pyjm._errors import CompileError, DeviceError
 from pyjm._hardware.profiles import Profile
 from pyjm._jit.compiler import scalars, variables
+from pyjm._jit.compiler.copies import without_needless_copies
 from pyjm._jit.compiler.definition import Definition
 from pyjm._jit.compiler.enclosing import Enclosing
 from pyjm._jit.compiler.scope import Frame
 from pyjm._jit.compiler.statements import Statements
 from pyjm._jit.compiler.values import Array, ArrayType, Cell, Scalar, Value
-from pyjm._jit.compiler.writer import Block, Line, Place, Writer, lines_of
+from pyjm._jit.compiler.writer import Line, Place, Writer, depths_of, lines_of
 from pyjm._jit.tile_kind import Number
 from pyjm._rules.verdict import Finding, RestrictionError
 
@@ -80,10 +81,10 @@ def translate(
         if text
     ]
     code.braces(f"PYJM_KERNEL(3) {name}({', '.join(declared)})", body)
-    lines = tuple(lines_of(code.block))
+    lines = tuple(without_needless_copies(list(lines_of(code.block))))
     return Translation(
         name,
-        _text(code.block),
+        _text(lines),
         lines,
         frozenset(code.written),
         tuple(code.warnings),
@@ -117,11 +118,6 @@ def _at(place: Place, error: Exception) -> Exception:
     return kind(place.explain(str(error)))
 
 
-def _text(block: Block) -> str:
-    depth, lines = 0, []
-    for line in lines_of(block):
-        is_code = not line.text.startswith("//")
-        depth -= is_code and line.text.startswith("}")
-        lines.append("  " * depth + line.text)
-        depth += is_code and line.text.endswith("{")
-    return "\n".join(lines) + "\n"
+def _text(lines: Sequence[Line]) -> str:
+    indented = zip(depths_of(lines), lines, strict=True)
+    return "".join(f"{'  ' * depth}{line.text}\n" for depth, line in indented)

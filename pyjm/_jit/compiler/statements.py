@@ -238,10 +238,14 @@ class Statements(Expressions):
         """The body once for each item, which is then a constant or a variable of its own."""
         if not isinstance(items, List):
             items = variables.own(self.code, "item", as_tuple(items))
+        cells = [self.scope.frame.names.get(name) for name in liveness.assigned_names(node.target)]
+        is_new = all(cell is None or cell.depth == self.code.depth for cell in cells)
         with self.scope.loop(is_unrolled=True):
             # A list's items are read one by one, since the body may change the later ones.
             for item in items.cells if isinstance(items, List) else items:
-                self.bind(node.target, item.value if isinstance(item, Cell) else item)
+                self.bind(
+                    node.target, item.value if isinstance(item, Cell) else item, is_new=is_new
+                )
                 flow = self.run(node.body)
                 if flow in (Flow.BREAKS, Flow.LEFT):
                     return Flow.GOES_ON if flow == Flow.BREAKS else flow

@@ -26,7 +26,7 @@ from pyjm._wording import shown
 class Destination:
     """What a call's result is about to be assigned to."""
 
-    name: str = "tile"
+    name: str = "value"
     variable: Value = None  # the name's present value
 
     def joint_matrix(self, code: Writer, tile_type: TileType) -> Tile:
@@ -85,7 +85,8 @@ class _Memory:
             suffix = "_checked" if self.is_checked else ""
             call = f"joint_matrix_{kind}{suffix}({tile.code}, {self.arguments});"
         access = _access(code, tile.kind, self.is_checked)
-        code.line(call, replace(access, layout=self.layout, logical=self.array.type.ndim == 2))
+        access = replace(access, layout=self.layout, logical=self.array.type.ndim == 2)
+        code.line(call, access, sets=tile.code if kind == Kind.LOAD else None)
 
 
 def _access(code: Writer, kind: TileKind, is_checked: bool) -> Access:
@@ -188,14 +189,16 @@ def fill(
     element = elementwise.element(code, value, number).code
     result = to.joint_matrix(code, tile_type)
     if not is_checked:
-        code.line(f"joint_matrix_fill(this_sub_group(), {result.code}, {element});")
+        code.line(
+            f"joint_matrix_fill(this_sub_group(), {result.code}, {element});", sets=result.code
+        )
         return result
     window = [
         "rules::max_extent" if given[each] is None else scalars.index(each, given[each])
         for each in ("height", "width", "row_index", "col_index")
     ]
     call = f"joint_matrix_fill_checked({result.code}, {element}, {', '.join(window)});"
-    code.line(call, _access(code, result.kind, is_checked=True))
+    code.line(call, _access(code, result.kind, is_checked=True), sets=result.code)
     return result
 
 
@@ -211,7 +214,7 @@ def mad(code: Writer, to: Destination, a: Value, b: Value, c: Value, dtype: Valu
     code.require_buildable(MadOperation(names, (m, n, k), code.profile.sub_group_size))
     operands = ", ".join(tiles.as_joint_matrix(code, each).code for each in (a, b, c))
     result = to.joint_matrix(code, d_type)
-    code.line(f"joint_matrix_mad(this_sub_group(), {result.code}, {operands});")
+    code.line(f"joint_matrix_mad(this_sub_group(), {result.code}, {operands});", sets=result.code)
     return result
 
 

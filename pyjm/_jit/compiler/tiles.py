@@ -17,16 +17,14 @@ def declare_joint_matrix(code: Writer, hint: str, tile_type: TileType) -> Tile:
     parameters = [tile_type.element.cxx, f"use::{tile_type.use}", str(rows), str(cols)]
     if tile_type.use != Use.ACCUMULATOR:
         parameters.append(cxx_layout(tile_type.layout))
-    name = code.name(hint)
-    code.line(f"tile<{', '.join(parameters).replace('pyjm::', '')}> {name};")
+    name = code.declare(f"tile<{', '.join(parameters).replace('pyjm::', '')}>", hint)
     code.largest_tile = max(code.largest_tile, rows * cols)
     return Tile(TileKind.of(tile_type), Held.JOINT_MATRIX, name, tile_type)
 
 
 def declare_values(code: Writer, hint: str, kind: TileKind) -> Tile:
-    name = code.name(hint)
     element = scalars.cxx_type(kind.number, is_element=True)
-    code.line(f"values<{element}, {kind.extent[0]}, {kind.extent[1]}> {name};")
+    name = code.declare(f"values<{element}, {kind.extent[0]}, {kind.extent[1]}>", hint)
     code.largest_tile = max(code.largest_tile, kind.extent[0] * kind.extent[1])
     return Tile(kind, Held.VALUES, name)
 
@@ -90,11 +88,11 @@ def as_joint_matrix(code: Writer, tile: Tile, tile_type: TileType | None = None)
 def store(code: Writer, variable: Tile, tile: Tile) -> None:
     """The two have the same kind."""
     if variable.tile_type is not None and variable.tile_type == tile.tile_type:
-        code.line(f"assign({variable.code}, {tile.code});")
+        code.line(f"assign({variable.code}, {tile.code});", sets=variable.code)
         return
     function = f"[&](slot at) {{ return {element_of(code, tile).code}; }}"
     if variable.tile_type is None:
-        code.line(f"{variable.code}.set({function});")
+        code.line(f"{variable.code}.set({function});", sets=variable.code)
     else:
         route = _route(code, variable.tile_type, Kind.LOAD)
-        code.line(f"set_{route}({variable.code}, {function});")
+        code.line(f"set_{route}({variable.code}, {function});", sets=variable.code)

@@ -17,7 +17,7 @@ from pyjm._jit.compiler.values import (
     Value,
     is_constant,
 )
-from pyjm._jit.compiler.writer import Block, Writer
+from pyjm._jit.compiler.writer import Block, Copy, Writer
 from pyjm._jit.tile_kind import Number, is_boolean, is_real
 from pyjm._wording import shown
 
@@ -105,17 +105,13 @@ def declare(code: Writer, hint: str, like: Value) -> Value:
     """A variable with the type of `like`, and no value yet. A constant needs none."""
     match like:
         case Scalar():
-            name = code.name(hint)
-            code.line(f"{scalars.cxx_type(like.number)} {name};")
-            return Scalar(like.number, name)
+            return Scalar(like.number, code.declare(scalars.cxx_type(like.number), hint))
         case Tile() if like.tile_type is not None:
             return tiles.declare_joint_matrix(code, hint, like.tile_type)
         case Tile():
             return tiles.declare_values(code, hint, like.kind)
         case Array():
-            name = code.name(hint)
-            code.line(f"{arrays.cxx_type(like.type)} {name};")
-            return replace(like, code=name)
+            return replace(like, code=code.declare(arrays.cxx_type(like.type), hint))
         case List():
             items = [declare(code, f"{hint} {i}", cell.value) for i, cell in enumerate(like.cells)]
             return List([Cell(hint, item, code.depth) for item in items], code.depth)
@@ -133,9 +129,10 @@ def store(code: Writer, variable: Value, value: Value) -> None:
         isinstance(variable, Scalar | Tile | Array) and getattr(value, "code", "") != variable.code
     ):
         if isinstance(variable, Scalar):
-            code.line(f"{variable.code} = {scalars.convert(value, variable.number).code};")
+            converted = scalars.convert(value, variable.number)
+            code.line(f"{variable.code} = {converted.code};", sets=variable.code)
         elif isinstance(variable, Array):
-            code.line(f"{variable.code} = {value.code};")
+            code.line(f"{variable.code} = {value.code};", sets=variable.code)
         elif isinstance(value, Tile):
             tiles.store(code, variable, value)
         else:
@@ -146,25 +143,28 @@ def store(code: Writer, variable: Value, value: Value) -> None:
 def own(code: Writer, hint: str, value: Value) -> Value:
     """The value in variables that nothing else will change. A list is shared, as in Python."""
     match value:
-        case Scalar():
-            name = code.name(hint)
-            code.line(f"{scalars.cxx_type(value.number)} {name} = {value.code};")
-            return Scalar(value.number, name)
-        case Array():
-            name = code.name(hint)
-            code.line(f"{arrays.cxx_type(value.type)} {name} = {value.code};")
-            return replace(value, code=name)
         case Tile() if value.is_unnamed:
             return replace(value, is_unnamed=False)
-        case Tile():
-            variable = declare(code, hint, value)
-            tiles.store(code, variable, value)
+        case Scalar() | Array() | Tile():
+            with code.into([]) as block:
+                variable = _copy_of(code, hint, value)
+            code.write_copy(block, Copy(variable.code, value.code))
             return variable
         case Range():
             raise TypeError(f"{value} cannot be kept. Write it in the `for` statement.")
         case tuple() if not is_constant(value):
             return tuple(own(code, hint, each) for each in value)
     return value
+
+
+def _copy_of(code: Writer, hint: str, value: Scalar | Array | Tile) -> Value:
+    if isinstance(value, Scalar):
+        return Scalar(value.number, code.declare(scalars.cxx_type(value.number), hint, value.code))
+    if isinstance(value, Array):
+        return replace(value, code=code.declare(arrays.cxx_type(value.type), hint, value.code))
+    variable = declare(code, hint, value)
+    tiles.store(code, variable, value)
+    return variable
 
 
 def has_same_type(variable: Value, value: Value) -> bool:

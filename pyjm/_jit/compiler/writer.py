@@ -1,10 +1,10 @@
 """The C++ of a kernel while it is being written, and the Python line that each line comes from."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from typing import TypeAlias
+from dataclasses import dataclass, replace, replace
+from typing import NamedTuple, TypeAlias
 
 from pyjm._devices.backends import Backend
 from pyjm._errors import CompileError, DeviceError
@@ -41,11 +41,24 @@ class Place:
         return "\n".join(lines)
 
 
+class Copy(NamedTuple):
+    """A new variable, which starts with the value of another of the same type."""
+
+    copy: str
+    original: str
+
+
 @dataclass(frozen=True)
 class Line:
     text: str
     place: Place
     access: Access | None = None  # the load or store that it makes, as far as that is known now
+    sets: str | None = None  # the variable that it assigns to, once that has been declared
+    copies: Copy | None = None
+
+    @property
+    def is_comment(self) -> bool:
+        return self.text.startswith("//")
 
 
 # A block inside a block is a gap, which may be filled once more is known. It adds no braces.
@@ -55,6 +68,16 @@ Block: TypeAlias = list["Line | Block"]
 def lines_of(block: Block) -> Iterator[Line]:
     for entry in block:
         yield from [entry] if isinstance(entry, Line) else lines_of(entry)
+
+
+def depths_of(lines: Iterable[Line]) -> list[int]:
+    """How many braces enclose each line."""
+    depth, depths = 0, []
+    for line in lines:
+        depth -= line.text.startswith("}")
+        depths.append(depth)
+        depth += line.text.endswith("{") and not line.is_comment
+    return depths
 
 
 def is_empty(block: Block) -> bool:
@@ -77,6 +100,7 @@ class Writer:
         self.written: set[str] = set()  # the array arguments that the kernel stores to
         self.warnings: dict[Finding, None] = {}  # an ordered set
         self.largest_tile = 0  # elements
+        self._types: dict[str, str] = {}  # of the variables, in C++
         self._line_count = 0
 
     def name(self, hint: str) -> str:
@@ -84,16 +108,29 @@ class Writer:
         while identifier(hint, number) in self.names:
             number += 1
         self.names.add(identifier(hint, number))
+        self._types.pop(identifier(hint, number), None)  # a second try may reuse the name
         return identifier(hint, number)
 
-    def line(self, text: str, access: Access | None = None) -> None:
+    def declare(self, cxx_type: str, hint: str, value: str | None = None) -> str:
+        """A new variable's name."""
+        name = self.name(hint)
+        self._types[name] = cxx_type
+        self.line(f"{cxx_type} {name};" if value is None else f"{cxx_type} {name} = {value};")
+        return name
+
+    def write_copy(self, block: Block, copy: Copy) -> None:
+        """`block` declares the copy, and gives it its value. The original may be any expression."""
+        is_plain = self._types.get(copy.original) == self._types[copy.copy]
+        self.block += [replace(line, copies=copy) if is_plain else line for line in lines_of(block)]
+
+    def line(self, text: str, access: Access | None = None, *, sets: str | None = None) -> None:
         self._line_count += 1
         if self._line_count > _MOST_LINES:
             raise CompileError(
                 f"the kernel has grown past {_MOST_LINES:,} lines of C++. A loop that indexes a "
                 "list is written out once for each trip: keep such loops short."
             )
-        self.block.append(Line(text, self.place, access))
+        self.block.append(Line(text, self.place, access, sets))
 
     def comment(self, text: str) -> None:
         """A user's text stays a comment: it has no line break, and no backslash to join lines."""

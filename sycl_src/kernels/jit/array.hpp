@@ -22,6 +22,13 @@ template <typename Write> PYJM_INLINE void in_program_order(Write &&write) {
   sycl::group_barrier(this_sub_group());
 }
 
+// A CPU's compiler takes the members of a struct argument to differ between lanes, and would load
+// a tile by gathers. It knows that the result of a broadcast does not.
+PYJM_INLINE int64_t uniform(int64_t value) {
+  if constexpr (PYJM_PORTABLE) return sycl::group_broadcast(this_sub_group(), value);
+  else return value;
+}
+
 // As the host passes them. Strides count elements.
 template <int Count> struct axes {
   int64_t shape[Count];
@@ -34,8 +41,13 @@ template <typename T, int Count> struct array : axes<Count> {
 
   array() = default;
   // An argument that the kernel never stores to arrives as a pointer to const.
-  PYJM_INLINE array(const T *first, const axes<Count> &given)
-      : axes<Count>(given), base(const_cast<T *>(first)) {}
+  PYJM_INLINE array(const T *first, const axes<Count> &given) : base(const_cast<T *>(first)) {
+#pragma unroll
+    for (int axis = 0; axis < Count; ++axis) {
+      shape[axis] = uniform(given.shape[axis]);
+      strides[axis] = uniform(given.strides[axis]);
+    }
+  }
 
   PYJM_INLINE integer length(int axis) const { return shape[axis]; }
 
