@@ -73,6 +73,10 @@ class JitFunction(Decorated):
     def __repr__(self) -> str:
         return f"<pyjm.jit {self._definition.name}>"
 
+    def __reduce__(self) -> str:
+        """By name, as a function is pickled."""
+        return self.__wrapped__.__qualname__
+
     def __getitem__(self, grid: object) -> Callable[..., None]:
         return functools.partial(self._launch, arguments.grid_of(grid))
 

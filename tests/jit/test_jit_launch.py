@@ -1,6 +1,7 @@
 """Launching: arguments of every library, what a kernel is specialised on, and its cache."""
 
 import inspect
+import pickle
 import subprocess
 import sys
 
@@ -73,6 +74,10 @@ def test_source_is_that_of_the_latest_launch(target):
         _ = kernel.source
     kernel[0](matrix(), matrix(), target=target)
     assert "// out[i, j] = x[i, j] * FACTOR + plus\n" in kernel.source
+
+
+def test_it_is_pickled_by_name_like_a_function():
+    assert pickle.loads(pickle.dumps(scaled)) is scaled
 
 
 def test_names_and_strings_never_become_cxx(tmp_path, target):
