@@ -2,6 +2,7 @@
 
 import re
 import signal
+import sys
 import time
 
 import pytest
@@ -149,6 +150,29 @@ print(cells[0])
         assert f"the simulator lacks {name}" in line
     assert ran == "ran"
     assert abs(int(value)) > 1000
+
+
+def test_a_selection_converts_as_a_move_does_and_an_immediate_may_hold_four_reals(simulate):
+    code = r"""
+reals = r"(W) mov (4|M0) r100.0<1>:f 0x7FC83800:vf\n"  # 0, 1.5, -3 and 31
+for at in range(4):
+    run_with(reals + rf"(W) mov (1|M0) \1.0<1>:f r100.{at}<0;1,0>:f")
+    print(cells.view(np.float32)[0])
+for test in ("ge", "lt"):
+    choice = rf"(W) sel (1|M0) ({test})f0.0 \1.0<1>:d r100.1<0;1,0>:f r100.2<0;1,0>:f"
+    run_with(reals + choice)
+    print(cells[0])
+"""
+    variables = simulate.after_each_ocloc(EDIT_LISTING.format(folder=simulate.folder))
+    out, _ = simulate.python(LAUNCHER + EDITED + code, env=variables)
+    assert out.split()[1::2] == ["0.0", "1.5", "-3.0", "31.0", "1", "-3"]
+
+
+def test_a_widened_read_of_a_private_array_is_no_fault(simulate):
+    """ocloc 26.27 reads this program's last three words of scratch memory with a load of four."""
+    command = [sys.executable, "-m", "pyjm", "conform", "--backend", "native", "-n", "1"]
+    out, _ = simulate(*command, "--case", "generated.4000002517.18000006-8000006")
+    assert "1 pass" in out
 
 
 LOADS = """

@@ -101,8 +101,10 @@ private:
     fill_with_noise(registers, kernel.registers * register_bytes, seed);
     fill_with_noise(registers + register_file::accumulators,
                     register_file::control - register_file::accumulators, seed);
+    // The compiler reads the last three words of a private array with a load of four.
+    constexpr std::size_t unused_word = 4;
     for (std::size_t slot = 0; slot < it.scratch.size(); ++slot)
-      it.scratch[slot].assign_noise(kernel.scratch_bytes[slot], seed);
+      it.scratch[slot].assign_noise(kernel.scratch_bytes[slot], seed, unused_word);
 
     const std::size_t items_left = work_items_in(request_.group_size) - index * kernel.simd_size;
     it.active = first_lanes(std::min<std::size_t>(items_left, kernel.simd_size));

@@ -131,7 +131,7 @@ std::shared_ptr<const allocations> live_allocations() {
 std::uint8_t *bounded_memory::at(std::uint64_t address, std::size_t bytes, access how,
                                  const char *name) const {
   const std::uint64_t end = accessible_end(size_, how);
-  if (address >= end || bytes > end - address)
+  if (address >= end || bytes > (how == access::read ? bytes_.size() : end) - address)
     throw fault(describe_access(address, bytes, how) + " lies outside the " +
                 std::to_string(size_) + " bytes of " + name);
   return &bytes_[address];

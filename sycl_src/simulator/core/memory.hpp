@@ -67,9 +67,10 @@ constexpr std::uint64_t accessible_end(std::uint64_t end, access how) {
 // Memory with addresses of its own, from 0: local memory, scratch, or a kernel's arguments.
 class bounded_memory {
 public:
-  void assign_noise(std::size_t size, std::size_t seed) {
+  // A read that starts inside may run on for `overhang` bytes more than is usual, and gets noise.
+  void assign_noise(std::size_t size, std::size_t seed, std::size_t overhang = 0) {
     size_ = size;
-    bytes_.resize(accessible_end(size, access::read));
+    bytes_.resize(accessible_end(size, access::read) + overhang);
     fill_with_noise(bytes_.data(), bytes_.size(), seed);
   }
   std::uint8_t *data() { return bytes_.data(); }

@@ -23,6 +23,15 @@ std::int64_t real_to_integer(type to, double value) {
   return saturate_to(to, static_cast<exact_integer>(std::clamp(value, -0x1p65, 0x1p65)));
 }
 
+void write_reals_as_any_type(thread &self, const instruction &it, lane_mask enabled,
+                             lane_reals &values) {
+  const type to = it.destination.element;
+  if (is_real(to)) return write_reals(self, it, enabled, values);
+  lane_integers integers;
+  for (int i = 0; i < it.lanes; ++i) integers[i] = real_to_integer(to, values[i]);
+  write_integers(self, it, enabled, integers, to == type::uq);
+}
+
 lane_mask compare_sources(const thread &self, const instruction &it, const operand &first,
                           const operand &second) {
   if (is_real(first.element)) {
@@ -83,9 +92,7 @@ void execute_move(thread &self, const instruction &it, lane_mask enabled) {
     write_bits(self, it, enabled, bits);
   } else if (is_real(from.element)) {
     read_reals(self, from, it.lanes, reals);
-    if (is_real(to)) return write_reals(self, it, enabled, reals);
-    for (int i = 0; i < it.lanes; ++i) integers[i] = real_to_integer(to, reals[i]);
-    write_integers(self, it, enabled, integers, to == type::uq);
+    write_reals_as_any_type(self, it, enabled, reals);
   } else {
     const bool is_unsigned = from.element == type::uq;
     read_integers(self, from, it.lanes, integers);
@@ -122,7 +129,7 @@ void execute_select(thread &self, const instruction &it, lane_mask enabled, lane
     write_bits(self, it, enabled, blend<lane_bits>(self, it, takes_first, read_bits));
   } else if (is_real(it.sources[0].element)) {
     auto chosen = blend<lane_reals>(self, it, takes_first, read_reals);
-    write_reals(self, it, enabled, chosen);
+    write_reals_as_any_type(self, it, enabled, chosen);
   } else {
     write_integers(self, it, enabled, blend<lane_integers>(self, it, takes_first, read_integers),
                    it.sources[0].element == type::uq);

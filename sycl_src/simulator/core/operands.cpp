@@ -80,6 +80,13 @@ void scatter_low_bits(thread &self, const instruction &it, lane_mask enabled, co
   }
 }
 
+// A sign, three bits of exponent and four of fraction. There are zeros, but no denormals.
+double real_of_byte(std::uint8_t bits) {
+  const double size =
+      (bits & 0x7f) == 0 ? 0 : std::ldexp(1 + (bits & 15) / 16.0, (bits >> 4 & 7) - 3);
+  return (bits & 0x80) != 0 ? -size : size;
+}
+
 // Its condition chooses a source, and sets no flag.
 bool is_selection(const instruction &it) {
   return it.operation == opcode::sel || it.operation == opcode::csel;
@@ -140,6 +147,8 @@ void read_reals(const thread &self, const operand &it, int lanes, lane_reals &ou
     gather<float>(self, it, lanes, out);
   } else if (it.element == type::df) {
     gather<double>(self, it, lanes, out);
+  } else if (it.element == type::vf) {
+    for (int lane = 0; lane < lanes; ++lane) out[lane] = real_of_byte(it.bits >> (lane % 4 * 8));
   } else if (is_real(it.element)) {
     lane_bits bits;
     gather_bits(self, it, lanes, bits);

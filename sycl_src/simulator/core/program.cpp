@@ -31,7 +31,7 @@ Enum next_of(std::istream &record, const std::array<const char *, Count> &names,
 }
 
 constexpr std::array type_names{"ub", "b", "uw", "w",  "ud",   "d", "uq", "q",
-                                "uv", "v", "hf", "bf", "tf32", "f", "df"};
+                                "uv", "v", "hf", "bf", "tf32", "f", "df", "vf"};
 constexpr std::array predicate_names{"none", "per_lane"};
 constexpr std::array condition_names{"none", "eq", "ne", "lt", "le", "gt", "ge", "ov", "eo"};
 

@@ -9,8 +9,8 @@
 
 namespace pyjm::simulator {
 
-// `v` and `uv` are immediates that hold eight 4-bit integers.
-enum class type : std::uint8_t { ub, b, uw, w, ud, d, uq, q, uv, v, hf, bf, tf32, f, df };
+// `v` and `uv` are immediates that hold eight 4-bit integers, and `vf` holds four 8-bit reals.
+enum class type : std::uint8_t { ub, b, uw, w, ud, d, uq, q, uv, v, hf, bf, tf32, f, df, vf };
 
 constexpr int size_of(type t) {
   switch (t) {
@@ -30,7 +30,8 @@ constexpr int size_of(type t) {
 }
 
 constexpr bool is_real(type t) {
-  return t == type::hf || t == type::bf || t == type::tf32 || t == type::f || t == type::df;
+  return t == type::hf || t == type::bf || t == type::tf32 || t == type::f || t == type::df ||
+         t == type::vf;
 }
 
 constexpr bool is_signed(type t) {
