@@ -12,6 +12,7 @@ namespace pyjm::detail::native {
 using namespace dpcpp;
 
 inline constexpr bool uses_compiler_offset_overloads = has_offset_overloads;
+template <typename Tile> inline constexpr bool must_stay_a_variable = false;
 
 // The CPU's compiler aborts the process on a tile or a form that AMX lacks, so none may reach it.
 template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Cols, layout Layout>

@@ -11,6 +11,7 @@ namespace backend = portable;
 
 namespace portable {
 inline constexpr bool uses_compiler_offset_overloads = false;
+template <typename Tile> inline constexpr bool must_stay_a_variable = false;
 } // namespace portable
 
 } // namespace pyjm::detail

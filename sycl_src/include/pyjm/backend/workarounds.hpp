@@ -16,18 +16,62 @@ namespace workarounds {
 
 using namespace native;
 // The overloads below are more specialised, and so preferred.
-using native::fill, native::store, native::store_at;
+using native::store, native::store_at;
 
 inline constexpr bool is_pvc_or_later = rules::has_block_io(config::engine);
 
-// fill-half-accumulator: after a plain fill, a mad may read the halves as bfloat16. It reads those
-// that apply has written as halves, and 0 is the same in both types.
+// large-accumulator-merge: the graphics compiler may lose a 32x64 accumulator where DPC++ merges
+// two values of it, after a branch or a loop. It merges those of a variable itself, and rightly.
+template <typename Tile> inline constexpr bool must_stay_a_variable = false;
+template <typename Group, typename T>
+inline constexpr bool
+    must_stay_a_variable<oneapi::joint_matrix<Group, T, use::accumulator, 32, 64>> = true;
+
+// Follows each write of a tile. If two branches both ended with one, DPC++ would merge the values
+// and write once. It moves nothing past this fill, which the graphics compiler removes.
+template <typename Group, typename Tile>
+PYJM_INLINE void after_writing([[maybe_unused]] Group group, const Tile &) {
+  if constexpr (must_stay_a_variable<Tile>) {
+    oneapi::joint_matrix<Group, float, use::accumulator, 32, 64> unused;
+    native::fill(group, unused, 0.0F);
+  }
+}
+
+template <layout Layout, typename Group, typename Tile, typename... Where>
+PYJM_INLINE void load(Group group, Tile &tile, Where... where) {
+  native::load<Layout>(group, tile, where...);
+  after_writing(group, tile);
+}
+
+template <layout Layout, typename Group, typename Tile, typename... Where>
+PYJM_INLINE void load_at(Group group, Tile &tile, Where... where) {
+  native::load_at<Layout>(group, tile, where...);
+  after_writing(group, tile);
+}
+
+template <std::size_t M, std::size_t N, std::size_t K, typename Group, typename D, typename... ABC>
+PYJM_INLINE void mad(Group group, D &d, const ABC &...operands) {
+  native::mad<M, N, K>(group, d, operands...);
+  after_writing(group, d);
+}
+
+template <typename Group, typename Tile, typename Value>
+PYJM_INLINE void fill(Group group, Tile &tile, Value value) {
+  native::fill(group, tile, value);
+  after_writing(group, tile);
+}
+
+// fill-half-accumulator, fill-half-as-integers and apply-on-filled-half-row: a plain fill, even
+// with 0, puts integers where the compiler expects halves. Copy and apply write halves.
 template <typename Group, std::size_t Rows, std::size_t Cols>
 PYJM_INLINE void fill(Group group,
                       oneapi::joint_matrix<Group, half, use::accumulator, Rows, Cols> &tile,
                       half value) {
-  native::fill(group, tile, convert<half>(0));
+  oneapi::joint_matrix<Group, float, use::accumulator, Rows, Cols> zeros;
+  native::fill(group, zeros, 0.0F);
+  native::copy(group, zeros, tile);
   native::apply(group, tile, [&](half &element) PYJM_INLINE_LAMBDA { element = value; });
+  after_writing(group, tile);
 }
 
 // checked-fill-address and checked-fill-partial: no 8- or 16-bit tile gets the value. Wider types
@@ -38,12 +82,13 @@ PYJM_INLINE void fill(Group group, oneapi::joint_matrix<Group, T, Use, Rows, Col
                       Value value, window limits) {
   require_checked_forms<std::remove_reference_t<decltype(tile)>>();
   const auto zero = convert<Value>(0);
-  native::fill(group, tile, zero);
+  workarounds::fill(group, tile, zero);
   std::uint32_t slot = 0;
   native::apply(group, tile, [&](Value &element) PYJM_INLINE_LAMBDA {
     const position at = slots<T, Use, Rows, Cols>::element_in(group, slot++);
     element = limits.contains(at) ? value : zero;
   });
+  after_writing(group, tile);
 }
 
 // checked-store-one-lane: two of the four messages of a 16-bit 1x64 accumulator carry only the
@@ -119,17 +164,21 @@ template <typename Group, typename Source, typename Dest>
 PYJM_INLINE void copy(Group group, const Source &source, Dest &dest) {
   require_same_slots<Source, Dest>();
   native::copy(group, source, dest);
+  after_writing(group, dest);
 }
 
 template <typename Group, typename Tile, typename F>
 PYJM_INLINE void apply(Group group, Tile &tile, F &&function) {
   native::apply(group, tile, function);
+  after_writing(group, tile);
 }
 
 template <typename Group, typename First, typename Second, typename F>
 PYJM_INLINE void apply(Group group, First &first, Second &second, F &&function) {
   require_same_slots<First, Second>();
   native::apply(group, first, second, function);
+  after_writing(group, first);
+  after_writing(group, second);
 }
 
 } // namespace workarounds

@@ -22,6 +22,24 @@ namespace pyjm {
 // Whether the offset overloads are the compiler's own, rather than pyjm's address arithmetic.
 inline constexpr bool has_native_offset_overloads = detail::backend::uses_compiler_offset_overloads;
 
+namespace detail {
+
+template <typename Tile, bool = backend::must_stay_a_variable<Tile>> struct tile_holder {
+  Tile backend_tile;
+};
+
+// DPC++ cannot see through an annotation, so it reads and writes this member wherever the source
+// does. The graphics compiler drops the annotation, and then keeps the tile in registers.
+template <typename Tile> struct tile_holder<Tile, true> {
+  char unused; // an annotation at the start of an object stays, and keeps the object in memory
+#ifdef __SYCL_DEVICE_ONLY__
+  [[clang::annotate("pyjm-variable")]]
+#endif
+  Tile backend_tile;
+};
+
+} // namespace detail
+
 // A tile that a sub-group holds.
 //
 // - `Group` is sycl::sub_group.
@@ -32,14 +50,14 @@ inline constexpr bool has_native_offset_overloads = detail::backend::uses_compil
 //   As in DPC++, generic code may name any other pairing, but cannot load or store it.
 template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Cols,
           layout Layout = layout::dynamic>
-struct joint_matrix {
+struct joint_matrix
+    : detail::tile_holder<detail::backend::tile<Group, T, Use, Rows, Cols, Layout>> {
   joint_matrix() = default;
   ~joint_matrix() = default;
   // Native tiles cannot be copied, and what builds on one back end must build on the other.
   joint_matrix(const joint_matrix &) = delete;
   joint_matrix &operator=(const joint_matrix &) = delete;
 
-  detail::backend::tile<Group, T, Use, Rows, Cols, Layout> backend_tile;
 #if PYJM_DETAIL_TRACKS_TILES
   bool is_set = false; // whether any call has written it
 #else
