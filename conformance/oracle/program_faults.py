@@ -8,10 +8,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from .elements import FP16, Array
-from .layouts import Tile
 from .programs import (
     Apply,
     ApplyTwo,
+    Branch,
     Copy,
     Fill,
     Loop,
@@ -19,15 +19,17 @@ from .programs import (
     Program,
     Statement,
     Store,
+    Variable,
     executed,
     reads,
     walk,
+    writes,
 )
 
 
 def risks_a_known_fault(program: Program) -> bool:
     overruns = any(_overruns(program, call) for call in program.calls)
-    return overruns or _may_crash_the_build(program) or _applies_in_a_loop(program)
+    return overruns or _reads_filled_halves(program) or _merges_a_large_accumulator(program)
 
 
 def faults_of_program(
@@ -51,17 +53,20 @@ def _overruns(program: Program, call: Statement) -> bool:
     return call.tile.rows == 1 and call.layout == "row_major"
 
 
-def _applies_in_a_loop(program: Program) -> bool:
-    """A loop applies a function to a 32x64 accumulator."""
-    loops = (each for each in walk(program.statements) if isinstance(each, Loop))
-    applies = (it for loop in loops for it in walk(loop.body) if isinstance(it, Apply | ApplyTwo))
-    tiles = (variable.tile for apply in applies for variable in reads(apply))
+def _written_under_a_condition(program: Program) -> set[Variable]:
+    """The tiles that a loop or a branch gives a value."""
+    blocks = (each for each in walk(program.statements) if isinstance(each, Loop | Branch))
+    return {variable for block in blocks for call in walk((block,)) for variable in writes(call)}
+
+
+def _merges_a_large_accumulator(program: Program) -> bool:
+    tiles = (variable.tile for variable in _written_under_a_condition(program))
     return any((tile.use, tile.shape) == ("accumulator", (32, 64)) for tile in tiles)
 
 
-def _may_crash_the_build(program: Program) -> bool:
-    """It fills a 1x64 accumulator of halves, and reads its elements."""
+def _reads_filled_halves(program: Program) -> bool:
+    """It fills an accumulator of halves and works on its elements, which may also crash ocloc."""
     filled = {call.variable for call in program.calls if isinstance(call, Fill)}
     elementwise = (call for call in program.calls if isinstance(call, Apply | ApplyTwo | Copy))
-    read = {variable for call in elementwise for variable in reads(call)}
-    return any(variable.tile == Tile("accumulator", FP16, 1, 64) for variable in filled & read)
+    tiles = (it.tile for call in elementwise for it in reads(call) if it in filled)
+    return any((tile.use, tile.element) == ("accumulator", FP16) for tile in tiles)

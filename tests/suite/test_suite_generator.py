@@ -151,8 +151,10 @@ def test_a_sum_that_may_round_is_found(c_type, trips, is_exact):
 def test_the_programs_with_known_faults_are_recognised():
     risky = [it.number for it in sample(PVC) if risks_a_known_fault(it.program)]
     assert {26, 28} <= set(risky)
-    assert len(risky) < 5
-    assert risks_a_known_fault(Variant(PVC, 2_000_001_001).program)
+    assert len(risky) < 10
+    large_accumulators, filled_halves = (2_000_001_001, 4_000_001_092), (4_000_001_769,)
+    for number in large_accumulators + filled_halves:
+        assert risks_a_known_fault(Variant(PVC, number).program)
 
 
 def test_only_the_row_after_a_single_row_store_is_put_down_to_its_overrun():
