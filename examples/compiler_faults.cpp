@@ -1,6 +1,6 @@
 // One kernel for each fault in docs/compiler-faults.md, on DPC++'s own names. Each runs as one
-// sub-group of 16, except the first, which needs --sub-group-size 32. `in` holds 1, 2, 3 and so on,
-// and both pointers are aligned to 64 bytes.
+// sub-group of 16, except the first two, which need --sub-group-size 32. `in` holds 1, 2, 3 and so
+// on, and both pointers are aligned to 64 bytes.
 //
 //   pyjm isa examples/compiler_faults.cpp --asm --kernel clipping
 //   pyjm simulate -- python tools/fault_reproducers.py
@@ -37,6 +37,21 @@ PYJM_KERNEL(1) single_row_overrun(const float *, float *out) {
   sycl::group_barrier(group);
   out[lane] = local[lane];
 }
+
+// Should give the first three rows of 16, twice.
+PYJM_KERNEL(1) odd_rows_last_element(const float *in, float *out) {
+  const sub_group group = get_sub_group();
+  joint_matrix<sub_group, half, use::a, 3, 16, layout::row_major> a;
+  joint_matrix<sub_group, half, use::b, 16, 16, layout::row_major> b;
+  joint_matrix<sub_group, float, use::accumulator, 3, 16> c, d;
+  joint_matrix_fill(group, a, 1);
+  joint_matrix_fill(group, b, 1);
+  joint_matrix_load(group, c, global(in), 16, layout::row_major);
+  joint_matrix_mad(group, d, a, b, c);
+  for (int i = 0, n = in[1]; i < n; ++i) joint_matrix_copy(group, c, d);
+  joint_matrix_store(group, c, global(out), 16, layout::row_major);
+  joint_matrix_store(group, d, global(out + 48), 16, layout::row_major);
+}
 #else
 
 // Should give 16 times 7.
@@ -66,6 +81,43 @@ PYJM_KERNEL(1) fill_half_accumulator(const half *, half *out) {
   joint_matrix_fill(group, c, 3);
   joint_matrix_mad(group, c, a, b, c);
   joint_matrix_store(group, c, global(out), 32, layout::row_major);
+}
+
+// Should give -2 everywhere.
+PYJM_KERNEL(1) fill_half_as_integers(const half *, half *out) {
+  const sub_group group = get_sub_group();
+  joint_matrix<sub_group, half, use::accumulator, 8, 16> tile;
+  joint_matrix_fill(group, tile, 2);
+  joint_matrix_apply(group, tile, [](half &x) { x = -x; });
+  joint_matrix_store(group, tile, global(out), 32, layout::row_major);
+}
+
+// Should give 1 everywhere.
+PYJM_KERNEL(1) large_accumulator_merge(const float *in, float *out) {
+  const sub_group group = get_sub_group();
+  joint_matrix<sub_group, float, use::accumulator, 32, 64> tile;
+  joint_matrix_fill(group, tile, 2);
+  if (in[0] > 0) joint_matrix_fill(group, tile, 1);
+  joint_matrix_store(group, tile, global(out), 64, layout::row_major);
+}
+
+// Should give the first 16 elements plus 32, and below them the same plus 64.
+PYJM_KERNEL(1) loop_exit_copy(const float *in, float *out) {
+  const sub_group group = get_sub_group();
+  joint_matrix<sub_group, half, use::a, 1, 16, layout::row_major> a;
+  joint_matrix<sub_group, half, use::b, 16, 16, layout::row_major> b;
+  joint_matrix<sub_group, float, use::accumulator, 1, 16> c, d;
+  joint_matrix_fill(group, a, 1);
+  joint_matrix_fill(group, b, 1);
+  joint_matrix_load(group, c, global(in), 16, layout::row_major);
+  joint_matrix_copy(group, c, d);
+  for (int i = 0, n = in[1]; i < n; ++i) {
+    joint_matrix_mad(group, c, a, b, c);
+    joint_matrix_mad(group, d, a, b, d);
+    joint_matrix_mad(group, d, a, b, d);
+  }
+  joint_matrix_store(group, c, global(out), 16, layout::row_major);
+  joint_matrix_store(group, d, global(out + 16), 16, layout::row_major);
 }
 
 // Should copy 64 elements.

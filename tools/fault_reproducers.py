@@ -21,7 +21,7 @@ from pyjm._devices.memory import DeviceBuffer
 from pyjm._oneapi.libraries import sycl
 
 KERNELS = Path(__file__).resolve().parents[1] / "examples/compiler_faults.cpp"
-_ELEMENTS = 256  # of `in` and of `out`
+_ELEMENTS = 2048  # of `in` and of `out`
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,12 @@ REPRODUCERS = {
     "checked-fill-address": Reproducer("f2", np.full((1, 16), 7, "f2"), 32),
     "checked-fill-partial": Reproducer("i1", np.full((2, 32), 7, "i1"), 64),
     "fill-half-accumulator": Reproducer("f2", np.full((8, 16), 3, "f2"), 32),
+    "fill-half-as-integers": Reproducer("f2", np.full((8, 16), -2, "f2"), 32),
+    "large-accumulator-merge": Reproducer("f4", np.full((32, 64), 1, "f4"), 64),
+    "loop-exit-copy": Reproducer("f4", np.add(_COUNTING[:16], [[32], [64]]).astype("f4"), 16),
+    "odd-rows-last-element": Reproducer(
+        "f4", np.tile(_COUNTING[:48], 2).reshape(6, 16).astype("f4"), 16, 32
+    ),
     "checked-store-one-lane": Reproducer("f2", _COUNTING[None, :64].astype("f2"), 64),
     "clipping": Reproducer("f4", _COUNTING[40:200].reshape(8, 20)[:, :16].astype("f4"), 16),
     "single-row-clipping": Reproducer("f4", _COUNTING[None, 4:68].astype("f4"), 64),

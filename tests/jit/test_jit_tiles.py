@@ -118,7 +118,7 @@ SHAPES = {"large": (32, 64), "row": (1, 64), "tf32": (8, 8), "short": (3, 16), "
 @pytest.mark.parametrize(
     ("use", "shape", "element", "dtype"),
     [
-        ("accumulator", "large", "fp32", np.float32),  # which apply-in-a-loop would spoil
+        ("accumulator", "large", "fp32", np.float32),  # which large-accumulator-merge may spoil
         ("accumulator", "row", "fp16", np.float16),
         ("a", "tf32", "tf32", np.float32),  # fewer columns than lanes
         ("accumulator", "short", "int32", np.int32),

@@ -25,7 +25,7 @@ from tools_needed import require_compiler
 import pyjm
 from pyjm._compiler.translation import translate
 from pyjm._devices.backends import NATIVE
-from pyjm._devices.loading import LocalMemory, load_kernel
+from pyjm._devices.loading import LocalMemory, kernel_of, load_kernel, load_module
 from pyjm._devices.memory import DeviceBuffer
 from pyjm._hardware.elements import ELEMENTS
 from pyjm._simulator.machine import virtual_pvc
@@ -76,6 +76,14 @@ def described_result(fault):
             result = np.where([[True], [False]], result, np.nan)
         case "fill-half-accumulator":
             result = result.view(BF16)
+        case "fill-half-as-integers":
+            result = result.view(np.int16)
+        case "large-accumulator-merge":
+            result[...] = 2
+        case "loop-exit-copy":
+            result[1] -= 16
+        case "odd-rows-last-element":
+            result[-1, -1] = np.nan
         case "checked-store-one-lane":
             result[0, 17:32] = result[0, 49:64] = np.nan
         case "clipping":
@@ -130,9 +138,48 @@ def test_the_manual_quotes_the_saved_listings():
 def test_the_reproducers_are_right_on_pyjm_s_headers():
     # The manual says what C++ callers get from these.
     not_worked_around = {"clipping", "single-row-clipping", "pairing-by-slot"}
+    not_worked_around |= {"loop-exit-copy", "odd-rows-last-element"}
     for fault in REPRODUCERS.keys() - not_worked_around:
         module = reproducers.built(fault, pvc(), with_pyjm_headers=True)
         assert_array_equal(result_of(fault, module, pvc()), REPRODUCERS[fault].expected, fault)
+
+
+LOOP_ON_A_MEMBER = """using namespace pyjm;
+struct holder { joint_matrix<sycl::sub_group, float, use::accumulator, 32, 64> c; };
+PYJM_KERNEL(1) k(float *sums, half *halves, int trips) {
+  const auto group = kernels::this_sub_group();
+  joint_matrix<sycl::sub_group, half, use::a, 32, 16, layout::row_major> a;
+  joint_matrix<sycl::sub_group, half, use::b, 16, 64, layout::row_major> b;
+  holder it;
+  joint_matrix_fill(group, a, 1);
+  joint_matrix_fill(group, b, 1);
+  if (trips > 9) joint_matrix_fill(group, it.c, 0);
+  else joint_matrix_load(group, it.c, global_pointer(sums), 64, layout::row_major);
+  for (int i = 0; i < trips; ++i) joint_matrix_mad(group, it.c, a, b, it.c);
+  joint_matrix_store(group, it.c, global_pointer(sums), 64, layout::row_major);
+
+  joint_matrix<sycl::sub_group, half, use::accumulator, 1, 64> row;
+  joint_matrix_fill(group, row, 0);
+  joint_matrix_apply(group, row, [](half &x) { x = x + 1; });
+  joint_matrix_store(group, row, global_pointer(halves), 64, layout::row_major);
+}"""
+
+
+@on_the_virtual_pvc
+def test_a_large_accumulator_survives_a_loop_in_registers_and_filled_halves_can_be_read():
+    includes = ["pyjm/matrix.hpp"]
+    source = NATIVE.source(LOOP_ON_A_MEMBER, arch="pvc", includes=includes, sub_group_size=16)
+    queue, sums, halves = pvc().queue, np.arange(2048, dtype="f4"), np.zeros(64, "f2")
+    buffers = DeviceBuffer(queue, sums.nbytes), DeviceBuffer(queue, halves.nbytes)
+    buffers[0].write(sums)
+    module = load_module(source, "k", queue, reuse_machine_code=False)
+    arguments = [*(buffer.pointer for buffer in buffers), struct.pack("i", 3)]
+    kernel_of(module, "k").launch(queue, [16], [16], arguments)
+    buffers[0].read(sums)
+    buffers[1].read(halves)
+    assert_array_equal(sums, np.arange(2048) + 3 * 16)
+    assert_array_equal(halves, 1)
+    assert b"private_size" not in module.machine_code()  # its metadata has no private memory
 
 
 @pytest.mark.device
