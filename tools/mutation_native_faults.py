@@ -109,7 +109,7 @@ MATMUL_FAULTS = [
     ),
     *_in(
         "kernels", "matmul/registers.hpp",
-        ("last-part-of-k-dropped", "start < total_depth;", "start + depth <= total_depth;",
+        ("last-part-of-k-dropped", "start < total_depth;", "start + depth < total_depth;",
          "direct.packed"),
     ),
     *_in(

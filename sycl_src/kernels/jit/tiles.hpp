@@ -21,6 +21,7 @@ template <typename Tile> PYJM_INLINE void assign(Tile &dest, const Tile &source)
   dest.backend_tile = source.backend_tile;
 #else
   detail::native::assign(dest.backend_tile, source.backend_tile);
+  detail::workarounds::after_writing(this_sub_group(), dest.backend_tile);
 #endif
 }
 
