@@ -19,7 +19,7 @@ from .specifications import GROUP_ALGORITHMS
 from .sweeps.scans import scans
 
 _BROADCAST_FAULT = (
-    "At sub-group size 32, Intel's CPU driver (2026.2, on AVX2) gives half of a work-group the "
+    "At sub-group size 32, Intel's CPU driver (2026.2) gives half of a work-group the "
     "wrong value in group_broadcast, which carries a joint scan from one stretch to the next."
 )
 
