@@ -25,6 +25,7 @@ class Result:
     peer_seconds: float
     operations: int
     element: str
+    peak: Peak | None  # measured beside each row, since the machine's load changes
 
     @property
     def ratio(self) -> float:
@@ -63,6 +64,7 @@ def measure(workload: Workload, target: pyjm.Target, rounds: int) -> Result:
     peers = finalists(contest.peers | contest.stand_ins)
     times = median_seconds({"pyjm": contest.ours, **peers}, rounds)
     peer = min(peers, key=times.__getitem__)
+    wait_until_idle()
     result = Result(
         workload=workload,
         seconds=times["pyjm"],
@@ -70,20 +72,18 @@ def measure(workload: Workload, target: pyjm.Target, rounds: int) -> Result:
         peer_seconds=times[peer] * contest.peer_repeats,
         operations=contest.operations,
         element=contest.element,
+        peak=measure_peak(target, contest.element, rounds=20) if contest.element else None,
     )
     print(f"{workload.name}: {result.ratio:.2f}", file=sys.stderr)
     return result
 
 
-def measure_peaks(results: list[Result], target: pyjm.Target) -> dict[str, Peak]:
-    """By element type. A device on which pyjm multiplies tiles has none."""
-    wait_until_idle()
-    elements = dict.fromkeys(result.element for result in results if result.element)
-    found = {element: peak for element in elements if (peak := measure_peak(target, element))}
-    # Types that share an instruction share its best measurement.
-    slowest_first = sorted(found.values(), key=lambda peak: peak.operations_per_second)
+def best_peaks(results: list[Result]) -> dict[str, Peak]:
+    """By element type. Types that share an instruction share its best measurement."""
+    found = [(result.element, result.peak) for result in results if result.peak]
+    slowest_first = sorted((peak for _, peak in found), key=lambda peak: peak.operations_per_second)
     best = {peak.instruction: peak for peak in slowest_first}
-    return {element: best[peak.instruction] for element, peak in found.items()}
+    return {element: best[peak.instruction] for element, peak in found}
 
 
 def table_row(result: Result, peak: Peak | None) -> list[str]:
@@ -143,7 +143,7 @@ def main() -> None:
     target = pyjm.Target(args.device)
     results = [measure(workload, target, args.rounds) for workload in chosen]
     print(f"{target.device.name.strip()}, {target.device.max_compute_units} compute units")
-    print_results(results, measure_peaks(results, target))
+    print_results(results, best_peaks(results))
 
 
 if __name__ == "__main__":

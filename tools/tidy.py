@@ -73,7 +73,12 @@ def main() -> int:
             kernels.write_text("".join(f'#include "{path}"\n' for path in headers))
             common = ["-DPYJM_SUB_GROUP_SIZE=16", "-mavx2", "-include", "sycl/sycl.hpp"]
             logged = [*common, "-DPYJM_DETAIL_LOG"]
-            checks = ["-DPYJM_CHECKS=1", "-DPYJM_JIT_CHECKS=1", "-include", "pyjm/checks/inspect.hpp"]
+            checks = [
+                "-DPYJM_CHECKS=1",
+                "-DPYJM_JIT_CHECKS=1",
+                "-include",
+                "pyjm/checks/inspect.hpp",
+            ]
             programs = sorted((ROOT / "sycl_src/compat/run").glob("*.cpp"))
             jobs += [
                 (bindings / "sycl.cpp", []),

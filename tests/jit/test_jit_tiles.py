@@ -136,6 +136,24 @@ def test_tiles_of_other_shapes(target, use, shape, element, dtype):
 
 
 @pyjm.jit
+def two_sums(x, out, trips):
+    a, b = fill(1, "a", (8, 16), "fp16"), fill(1, "b", (16, 16), "fp16")
+    once = twice = load(x, "accumulator", (8, 16))
+    for _ in range(trips):
+        once, twice = mad(a, b, once), mad(a, b, mad(a, b, twice))
+    store(once, out)
+    store(twice, out, col_index=16)
+
+
+@pytest.mark.slow
+def test_two_accumulators_with_one_first_value(target):
+    """In C++, such a loop can meet loop-exit-copy."""
+    x, out = np.ones((2, 8, 32), np.float32)
+    pyjm.jit(two_sums, checks=False)[1](x, out, 3, target=target)
+    np.testing.assert_array_equal(out, np.repeat([[49, 97]] * 8, 16, axis=1))
+
+
+@pyjm.jit
 def move(x, out):
     store(load(x, "accumulator", (8, 16), row_index=2), out, row_index=2)
 
