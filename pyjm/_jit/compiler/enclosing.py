@@ -1,5 +1,6 @@
 """What a kernel takes from outside itself. It is compiled in, so each launch looks for a change."""
 
+import builtins
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any
@@ -16,7 +17,7 @@ class Enclosing:
         if name in free:
             cell = closure[free.index(name)]
             return self._watch(name, id(cell), lambda: cell.cell_contents)
-        for scope in (function.__globals__, function.__builtins__):
+        for scope in (function.__globals__, vars(builtins)):
             if name in scope:
                 return self._watch(name, id(scope), lambda: scope[name])  # noqa: B023
         raise NameError(f"name {name!r} is not defined.")
