@@ -32,7 +32,7 @@ test-slow: $(VENV)/.with-test tools
 	$(BIN)/pytest -m slow
 
 test-virtual: $(VENV)/.with-test $(FETCHED_OCLOC)
-	$(SIMULATE) $(BIN)/pytest --native -m "$(MARKS)"
+	$(SIMULATE) $(BIN)/pytest -n auto --maxprocesses 8 --dist loadfile --native -m "$(MARKS)"
 
 tools: $(VENV)/.installed
 	tools/fetch-tools

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from ..harness.accesses import Access
-from ..oracle.elements import FP32
+from ..oracle.elements import BF16, FP32
 from ..oracle.layouts import Placement, Tile
 from ..oracle.rules import LINE_BYTES, MAX_STRIDE_BYTES, round_up
 from ..sweeps.loads_and_stores import DIRECTIONS, access_to
@@ -13,6 +13,7 @@ from ..sweeps.sweep import Sweep, tile_id
 
 _FORMS = ("regular", "offset", "checked")
 _SINGLE_ROW = Tile("accumulator", FP32, 1, 64)
+_ROW_MAJOR_B = Tile("b", BF16, 16, 16, "row_major")
 _USUAL_STRIDE_BYTES = 256
 _USUAL_ROW_INDEX = 4  # a multiple of the elements in a word, for every type
 _MAX_HEIGHT = 2**24
@@ -31,6 +32,7 @@ class Boundary:
     place: Callable[[Tile, Placement, int], Placement]  # from the usual placement and a value
     forms: tuple[str, ...] = _FORMS
     tile: Tile | None = None  # by default, one of each use and element size
+    directions: Sequence[str] = DIRECTIONS
 
 
 @dataclass(frozen=True)
@@ -202,6 +204,18 @@ BOUNDARIES = (
         _with_height,
         forms=("checked",),
     ),
+    Boundary(
+        "odd_height",
+        "Heights that end between two rows of a B that a load packs into one word",
+        ("checked-height-multiple",),
+        "height",
+        "rows",
+        (1, 2, 7, 8, 15, 16),
+        _with_height,
+        forms=("checked",),
+        tile=_ROW_MAJOR_B,
+        directions=("load",),  # Intel's compiler cannot build such a store
+    ),
 )
 
 RULES = tuple(dict.fromkeys(rule for boundary in BOUNDARIES for rule in boundary.rules))
@@ -212,7 +226,7 @@ def probes_of(sweep: Sweep) -> Iterator[Probe]:
     for boundary in BOUNDARIES:
         tiles = filter(sweep.has, [boundary.tile] if boundary.tile else usual_tiles)
         forms = [form for form in boundary.forms if form in sweep.forms]
-        for tile, form, direction in product(tiles, forms, DIRECTIONS):
+        for tile, form, direction in product(tiles, forms, boundary.directions):
             access = access_to(sweep, direction, tile, form)
             for value in boundary.values:
                 if not boundary.unit.startswith("bytes") or value % tile.element.size == 0:

@@ -40,6 +40,7 @@ def assert_built_and_launched_but_never_passed(report):
     assert set(results) <= {(True, "xfail", "build", "gap"), (False, "pass", None, None)}
 
 
+@pytest.mark.slow
 def test_the_quick_level_in_two_shards_on_both_tiles(null_driver):
     for shard in (1, 2):
         flags = ["--device", "all", "--shard", f"{shard}/2", "--json", f"{shard}.json"]

@@ -51,13 +51,15 @@ def run_probe(folder, *flags, before=(), **variables):
 
 def test_every_rule_on_an_access_s_numbers_is_probed():
     not_by_numbers = {"combination", "unit-stride", "sub-group-size", "divergent-arguments"}
-    assert set(RULES) == set(Rule) - not_by_numbers
+    not_by_numbers |= {"compiler-gap", "unset-tile", "missing-barrier"}
+    legal_mistakes = {"row-overrun", "stride-mismatch", "layout-mismatch"}  # the result is defined
+    assert set(RULES) == set(Rule) - not_by_numbers - legal_mistakes
 
 
 @pytest.mark.parametrize("direction", ["load", "store"])
 def test_each_sweep_crosses_the_limits_that_it_names(direction):
     seen = [with_verdict(each, "pvc") for each in probes() if each.access.direction == direction]
-    for boundary in BOUNDARIES:
+    for boundary in (each for each in BOUNDARIES if direction in each.directions):
         broken = [{*it.errors, *it.warnings} for it in seen if it.boundary == boundary.name]
         assert set() in broken, boundary.name
         assert set(boundary.rules) <= set().union(*broken), boundary.name

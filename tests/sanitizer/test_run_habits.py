@@ -22,6 +22,7 @@ def operand(rows, cols, seed):
 A, B, C = operand(32, 64, 0), operand(64, 64, 1), operand(32, 64, 2)
 
 
+@pytest.mark.slow
 def test_real_programs_work_as_they_are(icpx):
     flags = ["-O2", "-Wall", "-Wextra", "-Werror", "-fsycl-targets=intel_gpu_pvc"]
     command = ["run", PROGRAMS / "habits.cpp", *flags, "--strict"]
