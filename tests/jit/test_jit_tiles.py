@@ -145,9 +145,9 @@ def two_sums(x, out, trips):
     store(twice, out, col_index=16)
 
 
-@pytest.mark.slow
+@pytest.mark.native_quick
 def test_two_accumulators_with_one_first_value(target):
-    """In C++, such a loop can meet loop-exit-copy."""
+    """Without `keep_apart`, this kernel meets loop-exit-copy on PVC."""
     x, out = np.ones((2, 8, 32), np.float32)
     pyjm.jit(two_sums, checks=False)[1](x, out, 3, target=target)
     np.testing.assert_array_equal(out, np.repeat([[49, 97]] * 8, 16, axis=1))

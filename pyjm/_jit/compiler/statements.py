@@ -220,6 +220,7 @@ class Statements(Expressions):
 
     def _loop_on_device(self, node: ast.For, trips: str) -> Flow:
         def write() -> None:
+            outer_names = set(self.code.names)
             is_fresh = isinstance(node.target, ast.Name) and not self._existing_cell(node.target)
             counter = Scalar(int, self.code.name(ast.unparse(node.target) if is_fresh else "trip"))
             with self.scope.nested() as body, self.scope.loop(is_unrolled=False):
@@ -229,7 +230,7 @@ class Statements(Expressions):
                 else:
                     self.bind(node.target, counter)
                 self.run(node.body)
-            self.code.braces(f"for (integer {counter.code} : {trips})", body)
+            self.code.loop(f"for (integer {counter.code} : {trips})", body, outer_names)
 
         self.scope.carrying(write)
         return Flow.GOES_ON
@@ -255,6 +256,7 @@ class Statements(Expressions):
         self._forget_dead_names(node)
 
         def write() -> None:
+            outer_names = set(self.code.names)
             with self.scope.nested() as body, self.scope.loop(is_unrolled=False):
                 condition, head = self.condition(node.test), "running()"
                 if condition is False:
@@ -264,7 +266,7 @@ class Statements(Expressions):
                 elif isinstance(condition, Scalar):
                     self.code.line(f"if (!{condition.operand}) break;")
                 self.run(node.body)
-            self.code.braces(f"while ({head})", body)
+            self.code.loop(f"while ({head})", body, outer_names)
 
         self.scope.carrying(write)
         return Flow.GOES_ON

@@ -157,6 +157,16 @@ class Writer:
             self.block.append(otherwise)
         self.line("}")
 
+    def loop(self, head: str, body: Block, outer_names: set[str]) -> None:
+        """`outer_names` are those that were declared before the body."""
+        changed = dict.fromkeys(line.sets for line in lines_of(body) if line.sets in outer_names)
+        sums = [
+            name for name in changed if name and "use::accumulator" in self._types.get(name, "")
+        ]
+        if len(sums) > 1:
+            self.line(f"keep_apart({', '.join(sums)});")
+        self.braces(head, body)
+
     def require_buildable(self, *operations: Operation) -> None:
         """Some gaps make the driver's compiler abort, so it never gets to see them.
 

@@ -25,6 +25,20 @@ template <typename Tile> PYJM_INLINE void assign(Tile &dest, const Tile &source)
 #endif
 }
 
+// For the accumulators that a loop changes. If two of them enter it with the same value, Intel's
+// compiler may mix them up: see loop-exit-copy in docs/compiler-faults.md. This changes no element,
+// but that compiler cannot know it.
+template <typename... Tiles> PYJM_INLINE void keep_apart([[maybe_unused]] Tiles &...tiles) {
+  if constexpr (!PYJM_PORTABLE && rules::has_block_io(config::engine)) {
+    const bool never = kernels::this_item<3>().get_local_range(0) != 1;
+    int number = 0;
+    const auto mark = [&](auto &element) PYJM_INLINE_LAMBDA {
+      element = never ? convert<std::remove_reference_t<decltype(element)>>(number) : element;
+    };
+    ((++number, joint_matrix_apply(this_sub_group(), tiles, mark)), ...);
+  }
+}
+
 // For a tile that gives each lane one column, whose rows joint_matrix_apply visits in order.
 template <typename T, use Use, std::size_t Rows, layout Layout>
 PYJM_INLINE auto unpack_in_registers(tile<T, Use, Rows, lanes, Layout> &source) {
