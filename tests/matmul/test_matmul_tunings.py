@@ -68,6 +68,13 @@ def as_if_on(arch):
         yield target, sources
 
 
+def test_a_single_row_keeps_its_stride_when_it_is_repeated_for_a_batch():
+    a, b = np.ones(64, BF16), np.ones((2, 64, 64), BF16)
+    with as_if_on("pvc") as (target, sources):
+        assert (pyjm.matmul(a, b, target=target) == 64).all()
+    assert "direct.hpp" in sources[0]
+
+
 slow = partial(pytest.param, marks=pytest.mark.slow)
 
 

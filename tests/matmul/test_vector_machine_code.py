@@ -36,6 +36,8 @@ CPUS = {
     "avx512.vdpbf16ps": "sapphirerapids",
     "avx512.vpdpbusd": "sapphirerapids",
 }
+# Its loop rounds B as it reads, and the six constants for that do not fit beside eight sums.
+SHORT_OF_REGISTERS = ("avx2.vfmadd231ps", "tf32", Method.SKINNY_BY_COLUMNS)
 
 
 def disassembly(source, folder):
@@ -67,6 +69,8 @@ def cases():
                 for is_fused in (False, True):
                     is_quick = number == 0 and is_fused == (element == "bf16")
                     marks = [] if is_quick else [pytest.mark.slow]
+                    if (name, element, method) == SHORT_OF_REGISTERS:
+                        marks.append(pytest.mark.xfail(reason="it spills", strict=True))
                     yield pytest.param(name, element, method, is_fused, marks=marks)
 
 

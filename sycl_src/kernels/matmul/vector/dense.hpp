@@ -90,23 +90,25 @@ private:
         sums[row][v] = instruction::a_flip != 0 ? load<sum>(b.first_sums(col) + v * lanes) : 0;
     }
 
-    const std::uint32_t *panel = b.at(col, 0, 0);
-    PYJM_ROLLED
-    for (index word = 0; word < b.word_count; word += pass_words) {
-      PYJM_UNROLLED
-      for (index step = 0; step < pass_words * parts; ++step, panel += tile_cols) {
-        words b_row[Vectors];
+    as_the_hottest_loop([&]() PYJM_INLINE_LAMBDA {
+      const std::uint32_t *panel = b.at(col, 0, 0);
+      PYJM_ROLLED
+      for (index word = 0; word < b.word_count; word += pass_words) {
         PYJM_UNROLLED
-        for (index v = 0; v < Vectors; ++v) b_row[v] = load<std::uint32_t>(panel + v * lanes);
-        PYJM_UNROLLED
-        for (index row = 0; row < tile_rows; ++row) {
-          const words a_word = *a.at(row, word + step / parts, step % parts);
+        for (index step = 0; step < pass_words * parts; ++step, panel += tile_cols) {
+          words b_row[Vectors];
           PYJM_UNROLLED
-          for (index v = 0; v < Vectors; ++v)
-            sums[row][v] = instruction::mad(sums[row][v], a_word, b_row[v]);
+          for (index v = 0; v < Vectors; ++v) b_row[v] = load<std::uint32_t>(panel + v * lanes);
+          PYJM_UNROLLED
+          for (index row = 0; row < tile_rows; ++row) {
+            const words a_word = *a.at(row, word + step / parts, step % parts);
+            PYJM_UNROLLED
+            for (index v = 0; v < Vectors; ++v)
+              sums[row][v] = instruction::mad(sums[row][v], a_word, b_row[v]);
+          }
         }
       }
-    }
+    });
 
     PYJM_UNROLLED
     for (index row = 0; row < tile_rows; ++row) {

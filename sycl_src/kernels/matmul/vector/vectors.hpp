@@ -60,6 +60,19 @@ PYJM_INLINE void stay_scalar() {
   asm volatile("");
 }
 
+// Calls `main_loop` once. The driver gives its registers to the most deeply nested loops, and would
+// keep the staging loops' constants in them. So this adds two loops whose length it cannot see.
+template <typename Loop> PYJM_INLINE void as_the_hottest_loop(const Loop &main_loop) {
+  index trips = 1;
+  asm volatile("" : "=r"(trips) : "0"(trips));
+  __builtin_assume(trips > 0);
+  PYJM_ROLLED
+  for (index outer = 0; outer < trips; ++outer) {
+    PYJM_ROLLED
+    for (index inner = 0; inner < trips; ++inner) main_loop();
+  }
+}
+
 template <typename T> PYJM_INLINE vector<T> load_strided(const T *from, index stride) {
   if (stride == 1) return load<T>(from);
   if (stride == 0) return broadcast(*from);
