@@ -63,7 +63,7 @@ PYJM_INLINE void stay_scalar() {
 // Calls `main_loop` once. The driver gives its registers to the most deeply nested loops, and would
 // keep the staging loops' constants in them. So this adds two loops whose length it cannot see.
 template <typename Loop> PYJM_INLINE void as_the_hottest_loop(const Loop &main_loop) {
-  index trips = 1;
+  index trips = 1; // NOLINT(misc-const-correctness): the assembly writes it
   asm volatile("" : "=r"(trips) : "0"(trips));
   __builtin_assume(trips > 0);
   PYJM_ROLLED
