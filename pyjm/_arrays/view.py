@@ -67,7 +67,9 @@ class View(NamedTuple):
                 f"{name} has shape {self.shape}, which does not broadcast to {shape}. Counting "
                 "from the right, each of its axes must have that length or 1."
             )
-        kept = (0 if n == 1 else stride for n, stride in zip(self.shape, self.strides, strict=True))
+        # An axis that stays 1 long keeps its stride: a 2D load needs one even for a single row.
+        axes = zip(self.shape, shape[added:], self.strides, strict=True)
+        kept = (stride if old == new else 0 for old, new, stride in axes)
         return self.as_strided(shape, (*[0] * added, *kept))
 
     def without_repeats(self, axes: int | None = None) -> "View":

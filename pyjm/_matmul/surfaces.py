@@ -69,14 +69,10 @@ def _with_legal_sequences(product: Product, a: View, b: View, target: Target) ->
 
 def _with_operands(product: Product, a: View, b: View, b_is_packed: bool) -> Product:
     return product._replace(
-        a=_in_each_batch(a, product.a), b=_in_each_batch(b, product.b), b_is_packed=b_is_packed
+        a=a.broadcast_to(product.a.shape),
+        b=b.broadcast_to((*product.b.shape[:-2], *b.shape[-2:])),
+        b_is_packed=b_is_packed,
     )
-
-
-def _in_each_batch(matrices: View, batch: View) -> View:
-    """Broadcasting would give a single row the stride 0, which no 2D load may have."""
-    repeated = matrices.broadcast_to((*batch.shape[:-2], *matrices.shape[-2:]))
-    return repeated.as_strided(repeated.shape, (*repeated.strides[:-2], *matrices.strides[-2:]))
 
 
 def can_store_tiles(product: Product, target: Target) -> bool:
