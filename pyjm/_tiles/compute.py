@@ -9,6 +9,8 @@ from pyjm._arrays.scalars import scalar
 from pyjm._devices.target import Target, backend_of, profile_of, resolve_target
 from pyjm._errors import DeviceError
 from pyjm._hardware.elements import element_of, tile_shape, use_named
+from pyjm._hardware.operation import MadOperation
+from pyjm._hardware.profiles import Profile
 from pyjm._hardware.vocabulary import Form, Kind, Use
 from pyjm._rules.access import Access
 from pyjm._rules.judge import require_mad, require_rule
@@ -59,18 +61,17 @@ def joint_matrix_mad(
     """The accumulator `a @ b + c`, of type `dtype` or else of `c`'s."""
     target = target_of({"a": a, "b": b, "c": c}, target)
     a_type, b_type, c_type = type_of(a), type_of(b), type_of(c)
-    m, n, k = require_fitting_operands(a_type, b_type, c_type)
-    d_type = c_type if dtype is None else replace(c_type, element=element_of(dtype))
-    names = (a_type.element.name, b_type.element.name, c_type.element.name, d_type.element.name)
-    require_mad(profile_of(target), names, m, n, k)
+    d_type, _ = judged_mad(a_type, b_type, c_type, dtype, profile_of(target))
     result = TileBuffer(d_type, target)
     operands = [TileBuffer.holding(tile, target) for tile in (a, b, c)]
     mad_kernel(d_type, a_type, b_type, c_type, target).run(result, *operands)
     return result.read()
 
 
-def require_fitting_operands(a: TileType, b: TileType, c: TileType) -> tuple[int, int, int]:
-    """M, N and K."""
+def judged_mad(
+    a: TileType, b: TileType, c: TileType, dtype: object, profile: Profile
+) -> tuple[TileType, MadOperation]:
+    """The result's type and the operation, if the operands fit and the profile has that mad."""
     for name, tile, use in (("a", a, Use.A), ("b", b, Use.B), ("c", c, Use.ACCUMULATOR)):
         if tile.use != use:
             raise ValueError(
@@ -83,7 +84,10 @@ def require_fitting_operands(a: TileType, b: TileType, c: TileType) -> tuple[int
             f"tile shapes {a.shape}, {b.shape} and {c.shape} do not fit. They must be M×K, K×N and "
             "M×N."
         )
-    return m, n, k
+    d = c if dtype is None else replace(c, element=element_of(dtype))
+    names = (a.element.name, b.element.name, c.element.name, d.element.name)
+    require_mad(profile, names, m, n, k)
+    return d, MadOperation(names, (m, n, k), profile.sub_group_size)
 
 
 @interceptable

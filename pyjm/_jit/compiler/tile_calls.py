@@ -8,7 +8,6 @@ import numpy as np
 from pyjm._arguments import flag
 from pyjm._arrays.scalars import scalar
 from pyjm._hardware.elements import cxx_layout, element_of, layout_named, tile_shape, use_named
-from pyjm._hardware.operation import MadOperation
 from pyjm._hardware.vocabulary import Form, Kind, Layout, Use
 from pyjm._jit.compiler import arrays, elementwise, scalars, tiles
 from pyjm._jit.compiler.elementwise import require_tile
@@ -16,8 +15,7 @@ from pyjm._jit.compiler.values import Array, Scalar, Tile, Value, constant
 from pyjm._jit.compiler.writer import Writer
 from pyjm._jit.tile_kind import TileKind, is_mask, is_real, require_supported
 from pyjm._rules.access import Access
-from pyjm._rules.judge import require_mad
-from pyjm._tiles.compute import require_fitting_operands
+from pyjm._tiles.compute import judged_mad
 from pyjm._tiles.tile_type import TileType
 from pyjm._wording import shown
 
@@ -205,13 +203,8 @@ def fill(
 def mad(code: Writer, to: Destination, a: Value, b: Value, c: Value, dtype: Value) -> Tile:
     kinds = [require_tile("joint_matrix_mad", each).kind for each in (a, b, c)]
     a_type, b_type, c_type = (kind.tile_type(code.profile) for kind in kinds)
-    m, n, k = require_fitting_operands(a_type, b_type, c_type)
-    d_type = (
-        c_type if dtype is None else replace(c_type, element=element_of(constant("dtype", dtype)))
-    )
-    names = (a_type.element.name, b_type.element.name, c_type.element.name, d_type.element.name)
-    require_mad(code.profile, names, m, n, k)
-    code.require_buildable(MadOperation(names, (m, n, k), code.profile.sub_group_size))
+    d_type, operation = judged_mad(a_type, b_type, c_type, constant("dtype", dtype), code.profile)
+    code.require_buildable(operation)
     operands = ", ".join(tiles.as_joint_matrix(code, each).code for each in (a, b, c))
     result = to.joint_matrix(code, d_type)
     code.line(f"joint_matrix_mad(this_sub_group(), {result.code}, {operands});", sets=result.code)
