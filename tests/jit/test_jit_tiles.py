@@ -147,7 +147,7 @@ def two_sums(x, out, trips):
 
 @pytest.mark.native_quick
 def test_two_accumulators_with_one_first_value(target):
-    """Without `keep_apart`, this kernel meets loop-exit-copy on PVC."""
+    """Without `keep_apart`, this kernel meets loop-exit-copy on the virtual PVC."""
     x, out = np.ones((2, 8, 32), np.float32)
     pyjm.jit(two_sums, checks=False)[1](x, out, 3, target=target)
     np.testing.assert_array_equal(out, np.repeat([[49, 97]] * 8, 16, axis=1))
