@@ -1,5 +1,5 @@
 // One kernel for each fault in docs/compiler-faults.md, on DPC++'s own names. Each runs as one
-// sub-group of 16, except the first two, which need --sub-group-size 32. `in` holds 1, 2, 3 and so
+// sub-group of 16, except the first three, which need --sub-group-size 32. `in` holds 1, 2, 3 and so
 // on, and both pointers are aligned to 64 bytes.
 //
 //   pyjm isa examples/compiler_faults.cpp --asm --kernel clipping
@@ -51,6 +51,23 @@ PYJM_KERNEL(1) odd_rows_last_element(const float *in, float *out) {
   for (int i = 0, n = in[1]; i < n; ++i) joint_matrix_copy(group, c, d);
   joint_matrix_store(group, c, global(out), 16, layout::row_major);
   joint_matrix_store(group, d, global(out + 48), 16, layout::row_major);
+}
+
+// Should give the first 16 elements plus 16, twice.
+PYJM_KERNEL(1) single_row_wide_move(const float *in, float *out) {
+  const sub_group group = get_sub_group();
+  joint_matrix<sub_group, half, use::a, 1, 16, layout::row_major> a;
+  joint_matrix<sub_group, half, use::b, 16, 16, layout::row_major> b;
+  joint_matrix<sub_group, float, use::accumulator, 1, 16> c, d;
+  joint_matrix_fill(group, a, 1);
+  joint_matrix_fill(group, b, 1);
+  joint_matrix_load(group, c, global(in), 16, layout::row_major);
+  joint_matrix_mad(group, d, a, b, c);
+  for (int i = 0, n = in[1]; i < n; ++i) joint_matrix_copy(group, d, c);
+  joint_matrix_store(group, c, global(out), 16, layout::row_major);
+  joint_matrix_store(group, d, global(out + 16), 16, layout::row_major);
+  // In a kernel that reads its work-item's ID, c and d get neighbouring registers.
+  out[32 + sycl::ext::oneapi::this_work_item::get_nd_item<1>().get_global_linear_id()] = 0;
 }
 #else
 

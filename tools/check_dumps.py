@@ -7,6 +7,7 @@ repro.cpp by its own build.sh, runs it there too, and requires the suite's verdi
 import argparse
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,12 @@ from pyjm.conformance.specifications import RESTRICTIONS
 
 KNOWN_FAULTS = Path(__file__).resolve().parents[1] / "conformance/expectations/virtual-pvc.txt"
 SIMULATE = [sys.executable, "-m", "pyjm", "simulate", "--"]
+# icpx 2025.3 and the suite's DPC++ 2026 give the graphics compiler different code for these, and
+# only one of the two meets its fault. docs/bug-reports.md lists them.
+DEPEND_ON_THE_RELEASE = re.compile(
+    r"sequences\.(\w+\.32x64\.sg16\.mad\w+|bf16\.32x64\.sg16\.fill_in_branch"
+    r"|fp16\.1x16\.sg16\.fill_in_skipped_branch)"
+)
 
 
 def sample(count: int, seed: int) -> list[str]:
@@ -34,6 +41,8 @@ def sample(count: int, seed: int) -> list[str]:
     catalogue = suite("pvc", "full")
     tests = catalogue.test_by_case_id
     for case in catalogue.cases:
+        if DEPEND_ON_THE_RELEASE.fullmatch(case.id):
+            continue
         if case.kernel or case.id == "combinations.device":
             fault = next((name for pattern, name in faults if pattern.fullmatch(case.id)), None)
             # Several modules test each restriction, so those would otherwise fill the sample.

@@ -70,6 +70,23 @@ can have it. The arrays are stored in `conformance/sweeps/covering_arrays`, and
 origin here, because [its known faults](compiler-faults.md#checked-fill-address)
 would hide any other.
 
+## Sequences
+
+Other faults need a loop or a branch. The `sequences` cases run each of these on every accumulator,
+as in `sequences.fp32.8x16.sg16.mad_in_loop`. Kernel arguments decide the trips and the branches,
+and A and B hold ones. [Generated programs](generated-programs.md) try far more, and each sequence
+is the heart of one that failed.
+
+| Variant | Calls |
+| --- | --- |
+| `apply_after_fill` | fills C with a constant, and negates it |
+| `fill_in_branch` | fills C, and fills it again in a branch that is taken |
+| `fill_in_skipped_branch` | loads and negates C, and fills it in a branch that is not taken |
+| `mad_in_loop` | loads C, and adds to it in a loop |
+| `mads_on_copy_then_source` | loads C and copies it to D, and adds to D and then to C in a loop |
+| `mads_on_source_then_copy` | does the same, but adds to C first |
+| `copy_in_loop` | loads C and computes D from it, and then copies C to D in a loop |
+
 ## Faults found in Intel's CPU driver
 
 Both were seen with `intel-opencl-rt` 2026.2 on an AVX2 processor, and both also show in a one-line

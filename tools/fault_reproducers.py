@@ -40,6 +40,9 @@ REPRODUCERS = {
     "fill-half-as-integers": Reproducer("f2", np.full((8, 16), -2, "f2"), 32),
     "large-accumulator-merge": Reproducer("f4", np.full((32, 64), 1, "f4"), 64),
     "loop-exit-copy": Reproducer("f4", np.add(_COUNTING[:16], [[32], [64]]).astype("f4"), 16),
+    "single-row-wide-move": Reproducer(
+        "f4", np.add(_COUNTING[:16], [[16], [16]]).astype("f4"), 16, 32
+    ),
     "odd-rows-last-element": Reproducer(
         "f4", np.tile(_COUNTING[:48], 2).reshape(6, 16).astype("f4"), 16, 32
     ),

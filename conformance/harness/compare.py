@@ -15,15 +15,22 @@ def bits_of(values: Array) -> Array:
 
 
 @contextmanager
-def naming_known_faults(find_faults: Callable[[], list[str]]) -> Iterator[None]:
+def naming_known_faults(
+    find_faults: Callable[[], list[str]], find_possible_faults: Callable[[], list[str]] = list
+) -> Iterator[None]:
     """Starts a mismatch's message with the compiler faults that account for it. It still fails."""
     try:
         yield
     except Mismatch as mismatch:
-        if not (names := find_faults()):
+        if names := find_faults():
+            certainty = "Known"
+        elif names := find_possible_faults():
+            certainty = "Possible"
+        else:
             raise
-        known = f"Known compiler fault [{', '.join(names)}], described in docs/compiler-faults.md"
-        raise Mismatch(f"{known}: {mismatch}", mismatch.cell_map) from None
+        fault = f"{certainty} compiler fault [{', '.join(names)}]"
+        message = f"{fault}, described in docs/compiler-faults.md: {mismatch}"
+        raise Mismatch(message, mismatch.cell_map) from None
 
 
 def assert_same_values(actual: Array, expected: Array, *, note: object = "") -> None:

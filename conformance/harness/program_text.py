@@ -20,6 +20,7 @@ from ..oracle.programs import (
     Load,
     Loop,
     Mad,
+    Matrix,
     Program,
     Statement,
     Store,
@@ -83,6 +84,9 @@ class ProgramText:
         parameters = f"{element}, use::{tile.use}, {tile.rows}, {tile.cols}{layout}"
         return f"joint_matrix<sycl::sub_group, {parameters}> {variable.name};"
 
+    def _pointer(self, matrix: Matrix) -> str:
+        return matrix.name
+
     def _number(self, value: int, *, is_constant: bool) -> str:
         if is_constant:
             return str(value)
@@ -139,7 +143,7 @@ class ProgramText:
         def number(value: int) -> str:
             return self._number(value, is_constant=access.is_constant)
 
-        at, tile, pointer = access.at, access.variable.name, access.matrix.name
+        at, tile, pointer = access.at, access.variable.name, self._pointer(access.matrix)
         name = "load" if isinstance(access, Load) else "store"
         is_accumulator = access.tile.use == "accumulator"
         is_intels = name == "store" and not is_accumulator

@@ -1,16 +1,21 @@
 """The kernel of a generated program, and running it."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
 from itertools import accumulate
 
 import numpy as np
 
 from pyjm import LocalMemory
-from pyjm.testing import Device, KernelSource
+from pyjm.testing import Device, KernelSource, assert_tile_equal
 
+from ..oracle.combinations import ENGINES
 from ..oracle.elements import Array
+from ..oracle.evaluation import evaluate
+from ..oracle.program_faults import Diagnosis
 from ..oracle.programs import Access, Apply, ApplyTwo, Copy, Fill, Load, Mad, Matrix, Program
 from ..oracle.rules import LINE_BYTES
+from .compare import naming_known_faults
 from .cxx import Call, call_on, mad_of, tile_kernel
 from .program_text import ProgramText, value_type
 
@@ -39,6 +44,19 @@ def kernel_of(case_id: str, program: Program) -> KernelSource:
     body = "\n  ".join([*opening, *text.lines, *closing]).removesuffix(";")
     calls = list(dict.fromkeys(_calls(program)))
     return tile_kernel(case_id, ", ".join(parameters), body, program.sub_group_size, calls)
+
+
+def check_program(device: Device, kernel: KernelSource, program: Program) -> None:
+    """Compares every element of every matrix with the oracle's."""
+    inputs = random_inputs(device.rng, program)
+    results = run_program(device, kernel, program, inputs)
+    diagnosis = Diagnosis(program, inputs, results)
+    naming = naming_known_faults(diagnosis.known_faults, diagnosis.possible_faults)
+    # A fault of another back end or compiler could look the same.
+    is_like_pvc = device.target.backend == "native" and ENGINES[device.target.arch].has_block_io
+    with naming if is_like_pvc else nullcontext():
+        for matrix, values in evaluate(program, inputs).items():
+            assert_tile_equal(results[matrix], values, note=f"This is the matrix {matrix.name}.")
 
 
 def random_inputs(rng: np.random.Generator, program: Program) -> dict[Matrix, Array]:

@@ -1,8 +1,10 @@
 """What a program leaves in its matrices. All its values are whole numbers, so nothing rounds."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from .elements import Array
 from .programs import (
@@ -14,6 +16,7 @@ from .programs import (
     Mad,
     Matrix,
     Program,
+    Statement,
     Store,
     Variable,
     executed,
@@ -32,13 +35,23 @@ FUNCTIONS: dict[str, Callable[[Array, Array, Array], Array]] = {
 }
 
 
+@dataclass(frozen=True)
+class Damage(Statement):
+    """No call, but what a compiler's fault does to a tile."""
+
+    variable: Variable
+    change: Callable[[Array], Array]
+
+
 def mix(x: Array, y: Array) -> tuple[Array, Array]:
     """What an apply on two tiles makes of their elements."""
     return x + 2 * y, x + y + 1
 
 
-def evaluate(program: Program, inputs: Mapping[Matrix, Array]) -> dict[Matrix, Array]:
-    memory = {matrix: values.astype(np.int64).ravel() for matrix, values in inputs.items()}
+def evaluate(
+    program: Program, inputs: Mapping[Matrix, Array], dtype: DTypeLike = np.int64
+) -> dict[Matrix, Array]:
+    memory = {matrix: values.astype(dtype).ravel() for matrix, values in inputs.items()}
     tiles: dict[Variable, Array] = {}
     for call, trip in executed(program.statements):
         match call:
@@ -63,4 +76,6 @@ def evaluate(program: Program, inputs: Mapping[Matrix, Array]) -> dict[Matrix, A
                 tiles[call.first], tiles[call.second] = mix(tiles[call.first], tiles[call.second])
             case Copy():
                 tiles[call.dest] = tiles[call.source]
+            case Damage():
+                tiles[call.variable] = call.change(tiles[call.variable]).astype(dtype)
     return {matrix: values.reshape(inputs[matrix].shape) for matrix, values in memory.items()}

@@ -18,7 +18,7 @@ LEVELS = ("quick", "full")
 # Cases are listed by the first part of their ID, in this order, with any other part last.
 _ORDER = (
     "restrictions combinations load store annotated_ptr clipping fallback prefetch mad "
-    "interactions tile_arrays fill apply copy tf32 scan generated"
+    "interactions tile_arrays fill apply copy tf32 scan sequences generated"
 )
 _RANKS = {name: rank for rank, name in enumerate(_ORDER.split())}
 

@@ -80,7 +80,7 @@ class _Cases:
         for having in self._having.values():
             having[""] |= self._all & ~reduce(or_, having.values())
 
-    def complexity(self, number: int) -> tuple[int, bool, int, str]:
+    def complexity(self, number: int) -> tuple[int, bool, int, bool, str]:
         return complexity_of(self._records[number], self._traits[number])
 
     def split(self, failures: list[int]) -> list[list[int]]:

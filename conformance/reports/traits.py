@@ -30,6 +30,7 @@ _BITS = {"bf16": "16", "fp16": "16", "tf32": "32", "bool": "8"}
 
 # A case with one of these is more elaborate than its twin without.
 _UNUSUAL = {"local", "annotated", "sg32", "col_major", "offset", "checked"}
+_PLAINEST_TYPES = {"fp32", "int32"}  # the others are classes in C++, or share a word
 _PLAINEST_VARIANTS = {"padded", "origin", "inside", "exact_fit", "exact", "random"}
 
 
@@ -63,6 +64,8 @@ def traits_of(record: Record) -> Traits:
 
 def _parts_of(record: Record) -> list[str]:
     parts = record.id.split(".")
+    if parts[0] == "generated":  # its number says nothing of what a program does
+        return [parts[0], record.column]
     if parts[1:2] != ["kernel"]:
         return parts
     # A kernel's name cannot be taken apart, but its cell in the coverage matrix can.
@@ -71,12 +74,13 @@ def _parts_of(record: Record) -> list[str]:
     return [parts[0], *re.sub("[×+→]", "_", labels).split()]
 
 
-def complexity_of(record: Record, traits: Traits) -> tuple[int, bool, int, str]:
+def complexity_of(record: Record, traits: Traits) -> tuple[int, bool, int, bool, str]:
     """Sorts first the case that is easiest to look into."""
     sides = re.findall(r"\d+", traits.get("shape", ""))
     return (
         len(_UNUSUAL.intersection(traits.values())),
         traits.get("variant") not in _PLAINEST_VARIANTS,
         prod(map(int, sides)),
+        traits.get("type") not in _PLAINEST_TYPES,
         record.id,
     )

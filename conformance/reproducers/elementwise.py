@@ -74,8 +74,11 @@ def apply_to_one(kernel: KernelSource, readback: Readback) -> Program:
     return program
 
 
-def apply_to_two(kernel: KernelSource, readbacks: tuple[Readback, Readback]) -> Program:
+def apply_to_two(case: Case, kernel: KernelSource, readbacks: tuple[Readback, Readback]) -> Program:
     program = _counting_program(kernel)
+    if case.interpretation:  # only the pairing is in question, which a store shows in fewer lines
+        program.caveats.append("It stores the tiles, which the case multiplies by an identity.")
+        readbacks = Readback(readbacks[0].tile, None), Readback(readbacks[1].tile, None)
     x, y = counting(readbacks[0].tile, _SMALL), counting(readbacks[1].tile, _SMALL - 4)
     x_type = _loaded(program, "first", readbacks[0].tile, x)
     y_type = _loaded(program, "second", readbacks[1].tile, y)

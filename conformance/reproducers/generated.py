@@ -1,4 +1,4 @@
-"""The reproducer of a generated program."""
+"""The reproducer of a generated program, or of a sequence."""
 
 import numpy as np
 
@@ -16,6 +16,9 @@ class _StockText(ProgramText):
 
     intels_namespace = "intel::"
     conversion = "{to}({value})"
+
+    def _pointer(self, matrix: Matrix) -> str:
+        return f"local({matrix.name}_local)" if matrix.is_local else f"global({matrix.name})"
 
 
 class _StockTextWithoutOffsetOverloads(_StockText):
@@ -38,19 +41,17 @@ def generated_program(program: Program) -> TileProgram:
 
 
 def _prepare(reproducer: TileProgram, matrix: Matrix, seed: int) -> Array:
-    """Gives the kernel the pointer that has the matrix's name, and returns what it points to."""
+    """Allocates and fills the matrix, and returns what it holds."""
     name, cxx_type, size = matrix.name, value_type(matrix.element), matrix.rows * matrix.stride
-    (low, high), buffer = matrix.bounds, f"{name}_buffer"
-    reproducer.allocate(buffer, cxx_type, size)
+    low, high = matrix.bounds
+    reproducer.allocate(name, cxx_type, size)
     # Two moduli, because a short period could make a wrong address give a right value.
     formula = f"(i * i + {7 + 2 * seed} * i) % 1009 % {high - low + 1}{f' - {-low}' * (low < 0)}"
-    reproducer.on_host.append(f"for (long i = 0; i < {size}; ++i) {buffer}[i] = int({formula});")
+    reproducer.on_host.append(f"for (long i = 0; i < {size}; ++i) {name}[i] = int({formula});")
     if matrix.is_local:
         reproducer.local_variable(f"{name}_local", f"aligned_array<{cxx_type}, {size}>", "->cells")
-        _copy(reproducer, buffer, f"{name}_local", size)
+        _copy(reproducer, name, f"{name}_local", size)
         reproducer.statement("sycl::group_barrier(group);")
-    pointer = f"local({name}_local)" if matrix.is_local else f"global({buffer})"
-    reproducer.statement(f"const auto {name} = {pointer};")
     i = np.arange(size).reshape(matrix.rows, matrix.stride)
     values: Array = (i * i + (7 + 2 * seed) * i) % 1009 % (high - low + 1) + low
     return values
@@ -60,9 +61,9 @@ def _check(reproducer: TileProgram, matrix: Matrix, expected: Array) -> None:
     name = matrix.name
     if matrix.is_local:
         reproducer.statement("sycl::group_barrier(group);")
-        _copy(reproducer, f"{name}_local", f"{name}_buffer", expected.size)
+        _copy(reproducer, f"{name}_local", name, expected.size)
     wanted = reproducer.table(f"{name}_expected", expected.astype(np.int32), "row", "col")
-    check = f'check("{name}", row, col, {name}_buffer[row * {matrix.stride} + col], {wanted});'
+    check = f'check("{name}", row, col, {name}[row * {matrix.stride} + col], {wanted});'
     reproducer.checks.append(for_each_cell((matrix.rows, matrix.stride), check))
 
 

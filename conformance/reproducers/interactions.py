@@ -50,7 +50,7 @@ def routed_mad(mad: RoutedMad, rng: Generator) -> TileProgram:
         _write(program, step, matrices)
     a, b, c = elements
     each_k = f"for (int k = 0; k < {product.shape[2]}; ++k)"
-    sum_up = [f"double sum = {c};", f"{each_k}\n      sum += {a} * {b};"]
+    sum_up = [f"double sum = {c};", f"{each_k}\n  sum += {a} * {b};"]
     program.expect(matrices["d"], "sum", steps=sum_up)
     return program
 

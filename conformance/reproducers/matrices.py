@@ -1,6 +1,7 @@
 """A matrix in a reproducer's memory: where its elements lie, and the host's loops over them."""
 
 from dataclasses import dataclass
+from textwrap import indent
 
 from ..oracle.layouts import Placement, Tile
 from ..oracle.rules import LINE_BYTES, round_up
@@ -24,10 +25,13 @@ def counting(tile: Tile, period: int | None = None) -> str:
 
 
 def for_each_cell(shape: tuple[int, int], *statements: str) -> str:
-    rows = f"for (int row = 0; row < {shape[0]}; ++row)"
-    cols = f"  for (int col = 0; col < {shape[1]}; ++col)"
-    body = "\n".join(f"    {statement}" for statement in statements)
-    return f"{rows}\n{cols} {{\n{body}\n  }}" if len(statements) > 1 else f"{rows}\n{cols}\n{body}"
+    rows, cols = shape
+    body = indent("\n".join(statements), "  ")
+    body = f" {{\n{body}\n}}" if len(statements) > 1 else f"\n{body}"
+    if rows == 1:
+        return f"for (int row = 0, col = 0; col < {cols}; ++col){body}"
+    along_a_row = f"for (int col = 0; col < {cols}; ++col){body}"
+    return f"for (int row = 0; row < {rows}; ++row)\n{indent(along_a_row, '  ')}"
 
 
 def sign_check(name: str, actual: str, expected: str) -> str:

@@ -49,11 +49,11 @@ def expect_product(
     term = f"{a.as_loaded('row', 'k')} * {b.as_loaded('k', 'col')}"
     each_k = f"for (int k = 0; k < {a.tile.cols}; ++k)"
     first = c.as_loaded("row", "col") if c else "0"
-    steps = [f"double sum = {first};", f"{each_k}\n      sum += {term};"]
+    steps = [f"double sum = {first};", f"{each_k}\n  sum += {term};"]
     if relative_error:
         steps += [
             f"double bound = std::abs({first});",
-            f"{each_k}\n      bound += std::abs({term});",
+            f"{each_k}\n  bound += std::abs({term});",
         ]
     program.expect(
         d,

@@ -151,7 +151,7 @@ class Program:
             [_wrapped(check.splitlines()) if "check(" in main else "int wrong = 0;"],
             [f"extern {declaration}; // at the end of the file" for declaration in self._tables],
             [main],
-            *([_table_definition(*table)] for table in self._tables.items()),
+            [_table_definition(*table) for table in self._tables.items()],
         ]
         return "\n\n".join("\n".join(lines) for lines in paragraphs if lines) + "\n"
 
@@ -190,7 +190,8 @@ class Program:
         kernel = [
             f"const auto kernel = [=](sycl::nd_item<{dimensions}> item){size} {{",
             *statements,
-            "  *ran = true;",
+            # The suite's kernels read this ID too. That decides which registers their tiles get.
+            "  if (item.get_global_linear_id() == 0) *ran = true;",
             "};",
         ]
         launch = [*kernel, f"queue.parallel_for({nd_range}, kernel).wait_and_throw();"]
@@ -220,8 +221,8 @@ def _table_definition(declaration: str, elements: str) -> str:
     rows = elements.replace("}, {", "},\n{").splitlines()
     if max(map(len, rows)) < LINE_LENGTH // 2:
         rows = [elements]
-    lines = [f"  {line}" for row in rows for line in textwrap.wrap(row, LINE_LENGTH - 2)]
-    return "\n".join([f"{declaration} = {{", *lines, "};"])
+    lines = [f"  {line}" for row in rows for line in textwrap.wrap(row, LINE_LENGTH - 4)]
+    return "\n".join([f"{declaration} = {{", *lines]) + "};"
 
 
 def _wrapped(lines: Sequence[str]) -> str:

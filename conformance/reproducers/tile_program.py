@@ -87,7 +87,7 @@ class TileProgram(Program):
         if values is not None:
             assignment = f"{matrix.cell()} = {self._formula(f'{name}_values', values)};"
             if inside := matrix.inside():
-                assignment = f"if ({inside})\n      {assignment}"
+                assignment = f"if ({inside})\n  {assignment}"
             self.on_host.append(for_each_cell(tile.shape, assignment))
         return matrix
 

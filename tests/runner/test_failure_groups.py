@@ -117,6 +117,33 @@ def test_a_compilers_error_is_the_cause_whichever_kernel_it_names():
     ]
 
 
+def test_a_compilers_crash_is_told_as_it_is():
+    log = "ocloc crashed (Segmentation fault).\nzeModuleCreate failed with error 0x70000004"
+    crashed = Record("generated.26", CPU, "fail", message="build failure", log=log, stage="build")
+    (group,) = failure_groups(report_of({}, cases=(crashed,)))
+    assert group.symptom == "the build failed: ocloc crashed (Segmentation fault)"
+
+
+@pytest.mark.parametrize(
+    ("whole", "shrunk", "symptom"),
+    [
+        ("", "", "wrong result"),
+        ("Possible compiler fault [a]: ", "", "possible compiler fault a"),
+        ("", "Known compiler fault [a, b]: ", "known compiler fault b"),
+        ("Possible compiler fault [a]: ", "Known compiler fault [b]: ", "known compiler fault b"),
+    ],
+)
+def test_a_generated_program_is_grouped_by_its_surest_fault(whole, shrunk, symptom):
+    message = f"{whole}9 are wrong\nShrunk from 40 calls to 2\nThat gives: {shrunk}1 is wrong"
+    failed, passed = (
+        Record(f"generated.{number}", CPU, "pass", "composition", "generated: programs", column)
+        for number, column in ((1001, "sg32"), (1002, "sg16"))
+    )
+    failed = replace(failed, **WRONG | {"message": message})
+    (group,) = failure_groups(report_of({}, cases=(failed, passed)))
+    assert (group.symptom, group.traits) == (symptom, "generated, sub-group size 32")
+
+
 def test_the_summary_and_the_page_show_the_groups_and_count_each_rule():
     report = run_with(narrow_checked_fill, level="quick")
     console = Console(record=True, soft_wrap=True)

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 from check_dumps import build_and_run, disagreement, dump
+from fault_reproducers import REPRODUCERS
 from tools_needed import require_icpx
 
 ROOT = Path(__file__).resolve().parents[2]
 PASSING = "store.accumulator.fp32.8x16.row_major.checked.global.sg16.beside"  # it writes nothing
+PAIRING_IN_AN_APPLY = "apply.two.a.bf16.1x32.row_major.with_int8.sg16"
 FAULTS = {
     "checked-fill-address": "fill.checked.accumulator.fp16.8x16.row_major.sg16.inside",
     "checked-fill-partial": "fill.checked.a.int8.8x32.row_major.sg16.inside",
@@ -19,6 +21,11 @@ FAULTS = {
         "clipping.load.accumulator.fp32.1x64.row_major.regular.global.sg16.one_word_over"
     ),
     "single-row-overrun": "generated.28.400000004000-4000",
+    "fill-half-as-integers": "sequences.fp16.1x64.sg16.apply_after_fill",
+    "large-accumulator-merge": "sequences.fp32.32x64.sg16.fill_in_branch",
+    "loop-exit-copy": "sequences.fp32.1x16.sg16.mads_on_copy_then_source",
+    "odd-rows-last-element": "sequences.fp32.3x16.sg32.copy_in_loop",
+    "single-row-wide-move": "sequences.fp32.1x16.sg32.mads_on_source_then_copy",
     "pairing-by-slot": "copy.type.a.int8.1x32.row_major.to.a.bf16.1x32.row_major.sg16.exact",
 }
 
@@ -28,11 +35,15 @@ def _tools(simulate):
     require_icpx()
 
 
+def test_every_fault_of_wrong_code_has_a_case_here():
+    assert FAULTS.keys() == REPRODUCERS.keys()
+
+
 @pytest.mark.parametrize(
     "cases",
     [
         pytest.param([PASSING, FAULTS["clipping"]], id="two"),
-        pytest.param(list(FAULTS.values()), id="each known fault", marks=pytest.mark.slow),
+        pytest.param([*FAULTS.values(), PAIRING_IN_AN_APPLY], id="all", marks=pytest.mark.slow),
     ],
 )
 def test_a_short_program_gives_the_suites_verdict(cases, tmp_path):

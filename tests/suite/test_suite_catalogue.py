@@ -20,7 +20,8 @@ from pyjm.conformance.specifications import NAMES_IN_REPORTS
 ROOT = Path(__file__).parents[2]
 ARCHS = ("pvc", "dg2", "spr", "dmr")
 # Patterns for the IDs that release 0.1 did not have.
-ADDED_SINCE = ("generated.*", "interactions.*", "store.*.1x*.row_major.regular.local.sg32.*")
+ADDED_SINCE = ("generated.*", "interactions.*", "sequences.*")
+ADDED_SINCE += ("store.*.1x*.row_major.regular.local.sg32.*",)
 
 
 def cases(arch, level):

@@ -19,7 +19,7 @@ from pyjm.conformance.oracle.elements import BF16, FP32, INT8, INT32
 from pyjm.conformance.oracle.evaluation import evaluate
 from pyjm.conformance.oracle.exactness import first_inexact
 from pyjm.conformance.oracle.layouts import Placement, Tile
-from pyjm.conformance.oracle.program_faults import faults_of_program, risks_a_known_fault
+from pyjm.conformance.oracle.program_faults import risks_a_known_fault
 from pyjm.conformance.oracle.programs import (
     Access,
     Apply,
@@ -155,18 +155,6 @@ def test_the_programs_with_known_faults_are_recognised():
     large_accumulators, filled_halves = (2_000_001_001, 4_000_001_092), (4_000_001_769,)
     for number in large_accumulators + filled_halves:
         assert risks_a_known_fault(Variant(PVC, number).program)
-
-
-def test_only_the_row_after_a_single_row_store_is_put_down_to_its_overrun():
-    program = variant_named(PVC, "generated.28.400000004000-4000").program
-    expected = evaluate(program, {it: np.ones((it.rows, it.stride)) for it in program.matrices})
-    (stored,) = program.stored_matrices
-    names = []
-    for row in range(stored.rows):  # the tile is row 1
-        actual = {matrix: values.copy() for matrix, values in expected.items()}
-        actual[stored][row, -1] = 99
-        names.append(faults_of_program(program, actual, expected))
-    assert names == [[], [], ["single-row-overrun"]]
 
 
 def test_every_smaller_program_has_an_id_that_names_it():

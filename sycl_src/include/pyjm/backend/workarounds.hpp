@@ -160,10 +160,38 @@ template <typename First, typename Second> constexpr void require_same_slots() {
                 "apply would mix up its elements: store the tile, convert it and load it again");
 }
 
+// loop-exit-copy: two accumulators that enter a loop as one value may overwrite each other. A copy
+// that converts its elements makes new values by itself.
+template <typename Source, typename Dest> inline constexpr bool may_be_mistaken_for_source = false;
+template <typename Group, typename T, use Use, std::size_t Rows, std::size_t Cols, layout Layout>
+inline constexpr bool
+    may_be_mistaken_for_source<oneapi::joint_matrix<Group, T, Use, Rows, Cols, Layout>,
+                               oneapi::joint_matrix<Group, T, use::accumulator, Rows, Cols>> =
+        is_pvc_or_later;
+
+// No compiler knows that this is false, or that two calls give the same, since it is a vote.
+PYJM_INLINE bool secretly_false() {
+#if defined(__SYCL_DEVICE_ONLY__) && (defined(__SPIR__) || defined(__SPIRV__))
+  return __spirv_GroupAny(__spv::Scope::Subgroup, __spirv_BuiltInNumWorkgroups(0) == 0);
+#else
+  return false;
+#endif
+}
+
+// Changes no element, and costs one instruction for each.
+template <typename Group, typename T, std::size_t Rows, std::size_t Cols>
+PYJM_INLINE void make_distinct(Group group,
+                               oneapi::joint_matrix<Group, T, use::accumulator, Rows, Cols> &tile) {
+  const bool never = secretly_false();
+  native::apply(group, tile,
+                [&](T &element) PYJM_INLINE_LAMBDA { element = never ? convert<T>(0) : element; });
+}
+
 template <typename Group, typename Source, typename Dest>
 PYJM_INLINE void copy(Group group, const Source &source, Dest &dest) {
   require_same_slots<Source, Dest>();
   native::copy(group, source, dest);
+  if constexpr (may_be_mistaken_for_source<Source, Dest>) make_distinct(group, dest);
   after_writing(group, dest);
 }
 
