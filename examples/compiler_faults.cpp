@@ -1,6 +1,6 @@
 // One kernel for each fault in docs/compiler-faults.md, on DPC++'s own names. Each runs as one
-// sub-group of 16, except the first three, which need --sub-group-size 32. `in` holds 1, 2, 3 and so
-// on, and both pointers are aligned to 64 bytes.
+// sub-group of 16, except the first three, which need --sub-group-size 32. `in` holds 1, 2, 3 and
+// so on, and both pointers are aligned to 64 bytes.
 //
 //   pyjm isa examples/compiler_faults.cpp --asm --kernel clipping
 //   pyjm simulate -- python tools/fault_reproducers.py

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import product
 
 import gap_probes as probes
@@ -57,6 +58,10 @@ def specified_operations(arch: str) -> list[Operation]:
             found += _on_tile(profile, row.a, "a", m, k, lanes)
             found += _on_tile(profile, row.b, "b", k, n, lanes)
             found += _on_tile(profile, row.c, "accumulator", m, n, lanes)
+    if profile.family == "amx":
+        # Of the least tile only apply is tried, since the probe of any other call has one too.
+        applies = (it for it in found if isinstance(it, TileOperation) and "apply" in it.kind)
+        found += [replace(it, rows=1, cols=1) for it in applies]
     return list(dict.fromkeys(found))
 
 

@@ -36,8 +36,8 @@ operations. For the others, the message names another shape or type, and
 
 To check another compiler against this page, run `tools/check_gaps.py ARCH`. It builds a minimal
 kernel for each type, shape, layout, form and sub-group size, and lists the disagreements. For AMX
-it takes three shapes of each type. It runs nothing, so an operation that builds may still be wrong
-on hardware.
+it takes three shapes of each type, and 1×1 for apply. It runs nothing, so an operation that builds
+may still be wrong on hardware.
 """
 
 

@@ -250,6 +250,12 @@ constexpr bool is_gap(engine unit, const compiled_call &call) {
       is_any(call.type, element::int8, element::uint8) &&
       is_any(call.layout, tile_layout::row_major))
     return true;
+  // apply or copy on a 1×1 tile of integers or bf16
+  if (is_any(unit, engine::amx_spr, engine::amx_gnr, engine::amx_dmr) &&
+      is_any(call.kind, call_kind::apply, call_kind::apply_coordinates) &&
+      call.has_shape(1, 1) &&
+      !is_any(call.type, element::fp16, element::fp32, element::tf32))
+    return true;
   return false;
 }
 // clang-format on
