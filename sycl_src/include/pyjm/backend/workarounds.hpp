@@ -6,6 +6,9 @@
 #include <pyjm/backend/native_slots.hpp>
 #include <pyjm/tile/convert.hpp>
 
+#include <sycl/ext/oneapi/free_function_queries.hpp>
+#include <sycl/group_algorithm.hpp>
+
 // 0: every call goes to DPC++ as it is, right or wrong. This is for judging a compiler.
 #ifndef PYJM_WORKAROUNDS
 #define PYJM_WORKAROUNDS 1
@@ -170,19 +173,16 @@ inline constexpr bool
         is_pvc_or_later;
 
 // No compiler knows that this is false, or that two calls give the same, since it is a vote.
-PYJM_INLINE bool secretly_false() {
-#if defined(__SYCL_DEVICE_ONLY__) && (defined(__SPIR__) || defined(__SPIRV__))
-  return __spirv_GroupAny(__spv::Scope::Subgroup, __spirv_BuiltInNumWorkgroups(0) == 0);
-#else
-  return false;
-#endif
+template <typename Group> PYJM_INLINE bool secretly_false(Group group) {
+  const auto work_item = sycl::ext::oneapi::this_work_item::get_nd_item<1>();
+  return sycl::any_of_group(group, work_item.get_group_range(0) == 0);
 }
 
 // Changes no element, and costs one instruction for each.
 template <typename Group, typename T, std::size_t Rows, std::size_t Cols>
 PYJM_INLINE void make_distinct(Group group,
                                oneapi::joint_matrix<Group, T, use::accumulator, Rows, Cols> &tile) {
-  const bool never = secretly_false();
+  const bool never = secretly_false(group);
   native::apply(group, tile,
                 [&](T &element) PYJM_INLINE_LAMBDA { element = never ? convert<T>(0) : element; });
 }
