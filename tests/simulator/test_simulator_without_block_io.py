@@ -12,9 +12,11 @@ import pytest
 from tools_needed import require_compiler
 
 from pyjm._simulator.machine import virtual_pvc
+from pyjm.conformance.plugin.catalogue import suite
 
 pytestmark = pytest.mark.device
 
+ACCESSES = ("load", "store", "prefetch")
 # A plain, a transforming and a transposing load, a store, and one for each kind of difference.
 SAMPLE = [
     "load.a.bf16.8x16.row_major.offset.global.sg16",
@@ -40,7 +42,9 @@ def conform(folder, level_of_optimisation, selection):
 
 
 def needs_block_io(case):
-    return case.startswith("prefetch.") or (".checked." in case and not case.startswith("fill."))
+    calls = case.kernel.calls if case.kernel else ()
+    accesses = [call for call in calls if getattr(call, "kind", None) in ACCESSES]
+    return any(call.kind == "prefetch" or call.form == "checked" for call in accesses)
 
 
 def check_agreement(folder, *selection):
@@ -51,13 +55,16 @@ def check_agreement(folder, *selection):
     assert sent >= {"load_2d", "load_2d_vnni", "load_2d_transposed", "store_2d"}
     assert sent_without == set()
     assert with_2d.keys() == without.keys()
+    cases = {case.id: case for case in suite("pvc", "quick").cases}
     for case, record in with_2d.items():
         if record["outcome"] == "fail":
             assert record["message"].startswith("Known compiler fault"), record
-        if needs_block_io(case):
+        if needs_block_io(cases[case]):
             expected = "unsupported"
         elif case.startswith("clipping."):  # only a 2D message has a surface to leave
             expected = "pass"
+        elif "[odd-rows-last-element]" in record.get("message", ""):
+            expected = "pass"  # the compiler then moves the tile in other pieces
         else:
             expected = record["outcome"]
         assert without[case]["outcome"] == expected, (record, without[case])
