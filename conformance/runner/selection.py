@@ -96,8 +96,8 @@ def matching_ids(patterns: Iterable[str], ids: Sequence[str]) -> set[str]:
             close = closest(pattern, ids, 0.9)
             guess = f" Did you mean {close}?" if close else ""
             raise ValueError(
-                f"no case {pattern!r} at this level and profile.{guess} --list shows the IDs, and "
-                "--level full has them all."
+                f"no case {pattern!r} at this level and profile.{guess} "
+                "--list --level full shows every ID of this profile."
             )
         found |= matches
     return found
