@@ -78,9 +78,14 @@ def complexity_of(record: Record, traits: Traits) -> tuple[int, bool, int, bool,
     """Sorts first the case that is easiest to look into."""
     sides = re.findall(r"\d+", traits.get("shape", ""))
     return (
-        len(_UNUSUAL.intersection(traits.values())),
+        sum(_without_operand(value) in _UNUSUAL for value in traits.values()),
         traits.get("variant") not in _PLAINEST_VARIANTS,
         prod(map(int, sides)),
         traits.get("type") not in _PLAINEST_TYPES,
         record.id,
     )
+
+
+def _without_operand(value: str) -> str:
+    """`local` for `d_local`."""
+    return value.partition("_")[2] if _OF_AN_OPERAND.fullmatch(value) else value

@@ -9,10 +9,12 @@ from check_dumps import KNOWN_FAULTS, sample
 from single_cases import cases_by_id, suite
 
 from pyjm.conformance.dump.programs import program_of
+from pyjm.conformance.dump.texts import Dump
 from pyjm.conformance.plugin.catalogue import module_of
 from pyjm.conformance.plugin.plan import Settings
 from pyjm.conformance.reports.expectations import read_expectations
-from pyjm.conformance.reports.model import Record
+from pyjm.conformance.reports.model import Record, Report
+from pyjm.conformance.reports.traits import complexity_of, traits_of
 from pyjm.conformance.reproducers.literals import literal
 from pyjm.conformance.reproducers.marks import reproducer_of
 
@@ -48,15 +50,25 @@ def test_every_test_function_describes_its_programs():
     assert all(reproducer_of(function) for function in suite("pvc", "quick").tests)
 
 
-def test_the_programs_of_each_known_fault_are_short():
-    lengths = defaultdict(list)
+def test_the_simplest_case_of_each_known_fault_has_a_short_program():
+    catalogue = suite("pvc", "full")
+    # A generated program is short only once it is shrunk.
+    cases = {case.id: case for case in catalogue.cases if module_of(case) != "generated"}
+    failures = defaultdict(list)
     for line in read_expectations(KNOWN_FAULTS):
-        case = next(case for case in suite("pvc", "full").cases if line.matches(case.id))
-        if module_of(case) != "generated":  # such a program is short only once it is shrunk
-            lengths[line.reason].append(source_of(case).count("\n"))
-    assert len(lengths) >= 6
-    most_comment_lines = 8  # which a dump puts at the top
-    assert [fault for fault, each in lengths.items() if min(each) + most_comment_lines >= 80] == []
+        for case in (cases[case_id] for case_id in cases if line.matches(case_id)):
+            failures[line.reason].append(Record(case.id, "gpu", "fail", case.rule, *case.cell))
+    assert len(failures) >= 6
+
+    report = Report("pvc", "native", (), rules=catalogue.citations, cases=())
+    lengths = {}
+    for records in failures.values():
+        simplest = min(records, key=lambda record: complexity_of(record, traits_of(record)))
+        test = catalogue.test_by_case_id[simplest.id]
+        program = program_of(cases[simplest.id], test, simplest, Settings("pvc", "native", "full"))
+        source = Dump(report, [simplest], program, None).files()["repro.cpp"]
+        lengths[simplest.id] = source.count(b"\n")
+    assert {case_id: lines for case_id, lines in lengths.items() if lines >= 80} == {}
 
 
 def test_the_address_is_computed_only_where_the_compiler_has_no_offset_overloads():
