@@ -18,6 +18,7 @@ from .traits import complexity_of, traits_of
 # Some cases pass in spite of a fault, as a fill with 0 does if the fault loses the value.
 _LEAST_SHARE_FAILING = 0.75
 _MOST_GROUPS_OF_A_MODULE = 5
+_MOST_MODULES_DESCRIBED_APART = 3
 _MOST_VALUES_NAMED = 4
 # Of two traits that set the same cases apart, a description keeps the one that is later here. Any
 # other trait ranks with the shape.
@@ -58,9 +59,9 @@ def failure_groups(report: Report) -> list[Group]:
     groups = []
     for symptom, numbers in by_symptom.items():
         for members in [numbers] if symptom.names_the_cause else cases.split(numbers):
-            conditions, passes = cases.what_sets_apart(members)
+            traits, passes = cases.in_words(members)
             records = [failures[number] for number in members]
-            groups.append(Group(symptom.words, describe(conditions), records, passes))
+            groups.append(Group(symptom.words, traits, records, passes))
     return sorted(groups, key=lambda group: -len(group.records))
 
 
@@ -80,21 +81,37 @@ class _Cases:
         for having in self._having.values():
             having[""] |= self._all & ~reduce(or_, having.values())
 
-    def complexity(self, number: int) -> tuple[int, bool, int, bool, str]:
+    def complexity(self, number: int) -> tuple[bool, int, bool, int, bool, str]:
         return complexity_of(self._records[number], self._traits[number])
 
     def split(self, failures: list[int]) -> list[list[int]]:
         """Each module is split by itself, as it has traits of its own. Like groups then join."""
-        by_module = defaultdict(list)
-        for number in failures:
-            by_module[self._records[number].module].append(number)
         by_conditions: dict[frozenset[Condition], list[int]] = defaultdict(list)
-        for numbers in by_module.values():
+        for numbers in self._by_module(failures):
             for group in self._split_module(numbers):
                 conditions, _ = self.what_sets_apart(group)
                 shared = (each for each in conditions if each.trait not in ("module", "call"))
                 by_conditions[frozenset(shared)] += group
         return [sorted(group, key=self.complexity) for group in by_conditions.values()]
+
+    def in_words(self, failures: list[int]) -> tuple[str, int]:
+        """What sets these failures apart, and how many passes fit those words too.
+
+        One fault may show in modules that share few traits. Each then gets words of its own.
+        """
+        conditions, passes = self.what_sets_apart(failures)
+        modules = self._by_module(failures)
+        if len(modules) <= _MOST_MODULES_DESCRIBED_APART:
+            apart = [self.what_sets_apart(numbers) for numbers in modules]
+            if (fewer_passes := sum(count for _, count in apart)) < passes:
+                return "; or ".join(describe(each) for each, _ in apart), fewer_passes
+        return describe(conditions), passes
+
+    def _by_module(self, failures: list[int]) -> list[list[int]]:
+        by_module = defaultdict(list)
+        for number in failures:
+            by_module[self._records[number].module].append(number)
+        return list(by_module.values())
 
     def _split_module(self, failures: list[int]) -> list[list[int]]:
         """Whatever is left after the last group that is allowed makes one more."""

@@ -25,7 +25,7 @@ _FORMS = {
 }
 _PART = re.compile("|".join(f"(?P<t{index}>{form})" for index, form in enumerate(_FORMS.values())))
 _MAD_TYPES = re.compile("_".join([f"({_TYPE})"] * 4))
-_OF_AN_OPERAND = re.compile(r"([abcd])_\w+")
+_OF_AN_OPERAND = re.compile(r"([abcd])_(\w+)")
 _BITS = {"bf16": "16", "fp16": "16", "tf32": "32", "bool": "8"}
 
 # A case with one of these is more elaborate than its twin without.
@@ -45,10 +45,10 @@ def traits_of(record: Record) -> Traits:
             names = ("type", "type of B", "type of C", "type of D")
             traits |= dict(zip(names, types.groups(), strict=True))
             continue
-        if known := _PART.fullmatch(part):
-            name = list(_FORMS)[int(str(known.lastgroup)[1:])]
+        if known := _trait_given_by(part):
+            name = known
         elif operand := _OF_AN_OPERAND.fullmatch(part):
-            name = f"operand {operand[1]}"
+            name = f"operand {operand[1]} {_trait_given_by(operand[2]) or 'origin'}"
         elif position == len(parts):
             name = "variant"
         else:
@@ -60,6 +60,11 @@ def traits_of(record: Record) -> Traits:
     if element := traits.get("type"):
         traits["bits"] = _BITS.get(element) or re.sub(r"\D", "", element)
     return traits
+
+
+def _trait_given_by(part: str) -> str | None:
+    known = _PART.fullmatch(part)
+    return list(_FORMS)[int(str(known.lastgroup)[1:])] if known else None
 
 
 def _parts_of(record: Record) -> list[str]:
@@ -74,10 +79,11 @@ def _parts_of(record: Record) -> list[str]:
     return [parts[0], *re.sub("[×+→]", "_", labels).split()]
 
 
-def complexity_of(record: Record, traits: Traits) -> tuple[int, bool, int, bool, str]:
+def complexity_of(record: Record, traits: Traits) -> tuple[bool, int, bool, int, bool, str]:
     """Sorts first the case that is easiest to look into."""
     sides = re.findall(r"\d+", traits.get("shape", ""))
     return (
+        traits["module"] == "generated",  # it has few traits, and may have many calls
         sum(_without_operand(value) in _UNUSUAL for value in traits.values()),
         traits.get("variant") not in _PLAINEST_VARIANTS,
         prod(map(int, sides)),
@@ -88,4 +94,5 @@ def complexity_of(record: Record, traits: Traits) -> tuple[int, bool, int, bool,
 
 def _without_operand(value: str) -> str:
     """`local` for `d_local`."""
-    return value.partition("_")[2] if _OF_AN_OPERAND.fullmatch(value) else value
+    operand = _OF_AN_OPERAND.fullmatch(value)
+    return operand[2] if operand else value

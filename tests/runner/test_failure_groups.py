@@ -78,6 +78,32 @@ def test_the_simplest_case_comes_first():
     assert group.records[0].id == "load.a.tf32.1x8.row_major.regular.global.sg16.padded"
 
 
+def test_an_operands_trait_is_named_whatever_else_the_id_has():
+    (group,) = failure_groups(run_with(lambda parts: "c_local" in parts))
+    assert group.heading == f"all {len(group.records)}: interactions, c_local"
+
+
+def test_a_known_fault_in_unlike_modules_is_described_for_each():
+    known = WRONG | {"message": "Known compiler fault [single-row-overrun]: 16 are wrong"}
+    faults = (
+        lambda parts: {"store", "1x16", "local", "sg32"} <= parts,
+        lambda parts: {"interactions", "sg32", "d_local"} <= parts,
+    )
+    (group,) = failure_groups(run_with(*faults, how=known))
+    assert group.heading == (
+        f"all {len(group.records)}: store, shape 1x16, local memory; "
+        "or interactions, sub-group size 32, d_local"
+    )
+
+
+def test_a_single_call_is_simpler_than_a_generated_program():
+    known = WRONG | {"message": "Known compiler fault [single-row-overrun]: 16 are wrong"}
+    faults = (lambda parts: "generated" in parts), seven_rows_at_32_lanes
+    (group,) = failure_groups(run_with(*faults, how=known))
+    assert group.records[0].module == "store"
+    assert group.records[-1].module == "generated"
+
+
 def test_passes_that_share_the_traits_are_counted():
     report = run_with(narrow_checked_fill)
     lucky = report.failures()[::10]
