@@ -101,7 +101,7 @@ class _Cases:
         """
         conditions, passes = self.what_sets_apart(failures)
         modules = self._by_module(failures)
-        if len(modules) <= _MOST_MODULES_DESCRIBED_APART:
+        if 1 < len(modules) <= _MOST_MODULES_DESCRIBED_APART:
             apart = [self.what_sets_apart(numbers) for numbers in modules]
             if (fewer_passes := sum(count for _, count in apart)) < passes:
                 return "; or ".join(describe(each) for each, _ in apart), fewer_passes

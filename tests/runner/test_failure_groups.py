@@ -16,6 +16,7 @@ from pyjm.conformance.reports.terminal import print_summary
 
 pytestmark = pytest.mark.device
 WRONG = {"outcome": "fail", "stage": "result", "message": "3 of 128 elements are wrong"}
+KNOWN_FAULT = WRONG | {"message": "Known compiler fault [single-row-overrun]: 16 are wrong"}
 
 
 @cache
@@ -84,12 +85,11 @@ def test_an_operands_trait_is_named_whatever_else_the_id_has():
 
 
 def test_a_known_fault_in_unlike_modules_is_described_for_each():
-    known = WRONG | {"message": "Known compiler fault [single-row-overrun]: 16 are wrong"}
     faults = (
         lambda parts: {"store", "1x16", "local", "sg32"} <= parts,
         lambda parts: {"interactions", "sg32", "d_local"} <= parts,
     )
-    (group,) = failure_groups(run_with(*faults, how=known))
+    (group,) = failure_groups(run_with(*faults, how=KNOWN_FAULT))
     assert group.heading == (
         f"all {len(group.records)}: store, shape 1x16, local memory; "
         "or interactions, sub-group size 32, d_local"
@@ -97,9 +97,8 @@ def test_a_known_fault_in_unlike_modules_is_described_for_each():
 
 
 def test_a_single_call_is_simpler_than_a_generated_program():
-    known = WRONG | {"message": "Known compiler fault [single-row-overrun]: 16 are wrong"}
     faults = (lambda parts: "generated" in parts), seven_rows_at_32_lanes
-    (group,) = failure_groups(run_with(*faults, how=known))
+    (group,) = failure_groups(run_with(*faults, how=KNOWN_FAULT))
     assert group.records[0].module == "store"
     assert group.records[-1].module == "generated"
 

@@ -56,8 +56,9 @@ def test_the_simplest_case_of_each_known_fault_has_a_short_program():
     cases = {case.id: case for case in catalogue.cases if module_of(case) != "generated"}
     failures = defaultdict(list)
     for line in read_expectations(KNOWN_FAULTS):
-        for case in (cases[case_id] for case_id in cases if line.matches(case_id)):
-            failures[line.reason].append(Record(case.id, "gpu", "fail", case.rule, *case.cell))
+        for case in cases.values():
+            if line.matches(case.id):
+                failures[line.reason].append(Record(case.id, "gpu", "fail", case.rule, *case.cell))
     assert len(failures) >= 6
 
     report = Report("pvc", "native", (), rules=catalogue.citations, cases=())
